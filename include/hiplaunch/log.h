@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: MIT */
+/**
+ * @file
+ * @brief A callback for the library's messages.
+ */
+#ifndef HIPLAUNCH_LOG_H
+#define HIPLAUNCH_LOG_H
+
+#include <hiplaunch/status.h>
+
+HIPLAUNCH_BEGIN_DECLS_
+
+/** What a message is about. Each level includes those before it. */
+typedef enum hiplaunch_log_level {
+    HIPLAUNCH_LOG_ERROR = 0, /**< A call failed. This includes the calls that return nothing. */
+    HIPLAUNCH_LOG_INFO = 1,  /**< A device was chosen or passed over, or a module was loaded. */
+    HIPLAUNCH_LOG_TRACE = 2  /**< A kernel was launched or a reduction started. */
+} hiplaunch_log_level;
+
+/**
+ * Receives one message, on the thread that caused it, and so perhaps on several threads at once.
+ * It must not make calls that take a handle.
+ * @param context What was given to hiplaunch_log_set().
+ * @param level What the message is about.
+ * @param message One line with no newline. It lasts until the callback returns.
+ */
+typedef void (*hiplaunch_log_callback)(void *context, hiplaunch_log_level level, const char *message);
+
+/**
+ * Sets the process's one log callback. It waits for calls of the old one, whose context may then be freed.
+ * `HIPLAUNCH_TRACE=1` prints the trace messages on stderr whether or not there is a callback.
+ * @param callback The function to call, or NULL for none.
+ * @param context Passed to @p callback.
+ * @param level The most detailed level to pass on.
+ * @retval HIPLAUNCH_ERROR_INVALID_ARGUMENT @p level is unknown.
+ * @retval HIPLAUNCH_ERROR_UNSUPPORTED The call was made from the callback.
+ */
+HIPLAUNCH_API_ hiplaunch_status hiplaunch_log_set(hiplaunch_log_callback callback, void *context,
+                                                  hiplaunch_log_level level);
+
+HIPLAUNCH_END_DECLS_
+
+#endif

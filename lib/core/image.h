@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A module's bytes, and what they are. The vendors' loaders take no size and dlopen maps past a file's end, so an image
+ * is checked for being whole before any of them sees it.
+ */
+#ifndef HL_CORE_IMAGE_H
+#define HL_CORE_IMAGE_H
+
+#include <hiplaunch/descriptor.h>
+#include <hiplaunch/status.h>
+
+#include <stddef.h>
+
+enum hl_format {
+    HL_FORMAT_SHARED_OBJECT,
+    HL_FORMAT_CODE_OBJECT,
+    HL_FORMAT_BUNDLE,
+    HL_FORMAT_COMPRESSED_BUNDLE,
+    HL_FORMAT_CUBIN,
+    HL_FORMAT_FATBIN,
+    HL_FORMAT_PTX
+};
+
+struct hl_image {
+    unsigned char *bytes; /* followed by a NUL */
+    size_t size;
+    char *path; /* NULL if the image came from memory */
+    enum hl_format format;
+    hiplaunch_backend backend;
+    char targets[192]; /* what it holds code for, for messages: "gfx90a, gfx942" */
+};
+
+/* Fills in the format, back end and targets from the bytes, or gives NO_CODE. */
+hiplaunch_status hl_image_identify(struct hl_image *image);
+
+/* The path, or words that stand for it in a message. */
+const char *hl_image_name(const struct hl_image *image);
+
+/* "a cubin", "PTX" and so on. */
+const char *hl_format_name(enum hl_format format);
+
+/* Finds a bundle's code object for a target such as "gfx942:sramecc+:xnack-". Returns NULL if there is none. */
+const unsigned char *hl_bundle_find(const struct hl_image *image, const char *target, size_t *size);
+
+#endif

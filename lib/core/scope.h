@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+/* What every entry point does around its back end's call: enter the device, and lock the stream. */
+#ifndef HL_CORE_SCOPE_H
+#define HL_CORE_SCOPE_H
+
+#include "core/objects.h"
+
+struct hl_scope {
+    hiplaunch_device *device;
+    hiplaunch_stream *stream;
+    intptr_t saved;
+};
+
+hiplaunch_status hl_enter_device(struct hl_scope *scope, hiplaunch_device *device);
+hiplaunch_status hl_enter_stream(struct hl_scope *scope, hiplaunch_stream *stream);
+
+/* Ends a scope that was entered, and returns the status. */
+hiplaunch_status hl_leave(const struct hl_scope *scope, hiplaunch_status status);
+
+/*
+ * Marks the calling thread, for good, as one that runs kernels for others. Its calls on streams are refused, since the
+ * launch that it serves holds a stream's lock.
+ */
+void hl_scope_mark_worker(void);
+
+#endif
