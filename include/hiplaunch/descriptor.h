@@ -29,7 +29,7 @@ typedef enum hiplaunch_kind {
     HIPLAUNCH_KIND_INTEGER = 1,  /**< An integer, character, enumeration or Boolean. */
     HIPLAUNCH_KIND_FLOAT = 2,    /**< A floating-point number. */
     HIPLAUNCH_KIND_POINTER = 3,  /**< A pointer. */
-    HIPLAUNCH_KIND_PARM = 4      /**< A `hipLaunchParm`. */
+    HIPLAUNCH_KIND_PARM = 4      /**< A `hipLaunchParm`. Only a parameter has this kind. */
 } hiplaunch_kind;
 
 /** The kinds of device. */

@@ -37,7 +37,7 @@ typedef struct hiplaunch_config {
 typedef struct hiplaunch_arg {
     const void *value; /**< Where the argument is. It needs no alignment. */
     uint32_t size;     /**< Its size in bytes. */
-    uint32_t kind;     /**< A @ref hiplaunch_kind. */
+    uint32_t kind;     /**< A @ref hiplaunch_kind, from 0 to 3. */
 } hiplaunch_arg;
 
 /**

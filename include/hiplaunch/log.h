@@ -18,7 +18,7 @@ typedef enum hiplaunch_log_level {
 } hiplaunch_log_level;
 
 /**
- * Receives one message, on the thread that caused it, and so perhaps on several threads at once.
+ * Receives one message, on the thread that caused it. Calls never overlap.
  * It must not make calls that take a handle.
  * @param context What was given to hiplaunch_log_set().
  * @param level What the message is about.

@@ -9,6 +9,7 @@
 #include <hiplaunch/descriptor.h>
 #include <hiplaunch/status.h>
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum hl_format {
@@ -39,7 +40,14 @@ const char *hl_image_name(const struct hl_image *image);
 /* "a cubin", "PTX" and so on. */
 const char *hl_format_name(enum hl_format format);
 
-/* Finds a bundle's code object for a target such as "gfx942:sramecc+:xnack-". Returns NULL if there is none. */
-const unsigned char *hl_bundle_find(const struct hl_image *image, const char *target, size_t *size);
+/* One AMD code object. */
+struct hl_code_object {
+    const unsigned char *bytes;
+    size_t size;
+    char target[64]; /* as in "gfx90a:xnack+", or "" if it does not say */
+};
+
+/* Steps through an identified bundle's code objects, or gives a code object itself. *cursor starts at 0. */
+bool hl_image_next_object(const struct hl_image *image, size_t *cursor, struct hl_code_object *object);
 
 #endif

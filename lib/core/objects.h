@@ -67,9 +67,8 @@ struct hiplaunch_module {
 /* Where a kernel that is linked into the program came from. */
 struct hl_linked {
     const hiplaunch_descriptor *descriptor; /* NULL for a plain __global__ function */
-    const void *address;
-    int (*resolve)(const void *address, void **handle);
     void (*run)(struct hiplaunch_cpu_work *work);
+    void *handle; /* on a GPU, from the program's runtime */
 };
 
 struct hiplaunch_kernel {

@@ -13,6 +13,8 @@ struct hl_scope {
 
 hiplaunch_status hl_enter_device(struct hl_scope *scope, hiplaunch_device *device);
 hiplaunch_status hl_enter_stream(struct hl_scope *scope, hiplaunch_stream *stream);
+/* For a call that will wait, which a stream that is being captured must refuse before anything is queued. */
+hiplaunch_status hl_enter_stream_to_wait(struct hl_scope *scope, hiplaunch_stream *stream);
 
 /* Ends a scope that was entered, and returns the status. */
 hiplaunch_status hl_leave(const struct hl_scope *scope, hiplaunch_status status);

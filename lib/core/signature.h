@@ -21,11 +21,16 @@ struct hl_signature {
     struct hl_parameter *parameter;
 };
 
+/* Reads only the version and the size, which is to be at least `size`: sizeof a signature, or of a descriptor. */
+hiplaunch_status hl_signature_check_version(const hiplaunch_signature *from, size_t size, const char *name);
+
 /* Checks the version, size and contents of a signature from a user's binary, and takes it over. */
 hiplaunch_status hl_signature_import(struct hl_signature *signature, const hiplaunch_signature *from, const char *name);
 
 /* Adds a parameter from a vendor's metadata. */
 hiplaunch_status hl_signature_append(struct hl_signature *signature, struct hl_parameter parameter);
+
+bool hl_signature_equals(const struct hl_signature *signature, const hiplaunch_signature *other);
 
 void hl_signature_clear(struct hl_signature *signature);
 

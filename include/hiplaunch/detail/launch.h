@@ -31,11 +31,23 @@ hiplaunch_status config_for(hiplaunch_kernel *kernel, hiplaunch_config *config, 
     return hiplaunch_config_for(kernel, list, sizeof...(extents), 0, config);
 }
 
+template <class T>
+constexpr uint32_t kind_of_value(const T &)
+{
+    return kind_of<T>::value % HIPLAUNCH_KIND_PARM;
+}
+
+/* NULL arrives as a long, so a zero of that type may be meant for a pointer. */
+constexpr uint32_t kind_of_value(long value)
+{
+    return value == 0 ? HIPLAUNCH_KIND_UNSTATED : HIPLAUNCH_KIND_INTEGER;
+}
+
 template <class Call, class... Args>
 hiplaunch_status launch_values(Call call, hiplaunch_stream *stream, hiplaunch_kernel *kernel,
                                const hiplaunch_config *config, Args... args)
 {
-    const hiplaunch_arg list[] = {{__builtin_addressof(args), sizeof(Args), kind_of<Args>::value}..., {nullptr, 0, 0}};
+    const hiplaunch_arg list[] = {{__builtin_addressof(args), sizeof(Args), kind_of_value(args)}..., {nullptr, 0, 0}};
 
     return call(stream, kernel, config, list, sizeof...(args));
 }
@@ -76,7 +88,7 @@ static inline uint32_t hiplaunch_saturate_extent_(uint64_t extent)
 #define HIPLAUNCH_VALUE_TYPE_(value) __typeof__((void)0, (value))
 #define HIPLAUNCH_ARG_(head, left, value)                                              \
     {(HIPLAUNCH_VALUE_TYPE_(value)[1]){(value)}, sizeof(HIPLAUNCH_VALUE_TYPE_(value)), \
-     HIPLAUNCH_KIND_OF_(HIPLAUNCH_VALUE_TYPE_(value))},
+     HIPLAUNCH_KIND_OF_(HIPLAUNCH_VALUE_TYPE_(value)) % HIPLAUNCH_KIND_PARM},
 #define HIPLAUNCH_LAUNCH_(call, stream, kernel, ...)                                     \
     call(stream, kernel, HIPLAUNCH_HEAD_(__VA_ARGS__),                                   \
          (const hiplaunch_arg[]){HIPLAUNCH_EACH_(HIPLAUNCH_ARG_, __VA_ARGS__){0, 0, 0}}, \
