@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: MIT
+# One Makefile builds everything. Each folder's Makemodule.am adds to the lists below.
+
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -I$(top_builddir)/include -I$(top_srcdir)/include
+AM_CFLAGS = -std=c11 $(WARN_CFLAGS)
+AM_CXXFLAGS = $(WARN_CXXFLAGS)
+
+bin_PROGRAMS =
+check_LTLIBRARIES =
+check_PROGRAMS =
+check_DATA =
+noinst_LTLIBRARIES =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE
+EXTRA_PROGRAMS =
+TESTS =
+
+pkgconfig_DATA = hiplaunch.pc
+
+include include/Makemodule.am
+include lib/Makemodule.am
+include tests/Makemodule.am

@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: MIT
+# What the shell tests share. Each starts in an empty folder, which goes when it ends.
+
+set -euo pipefail
+
+: "${abs_top_srcdir:?run this through make check}" "${abs_top_builddir:?run this through make check}"
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+    echo "FAIL: $*" >&2
+    exit 1
+}
+
+skip() {
+    echo "skipped: $*"
+    exit 77
+}
+
+# need PROGRAM...: skips the test unless each is installed.
+need() {
+    local program
+    for program; do
+        command -v "$program" >/dev/null || skip "$program is not installed"
+    done
+}
+
+# expect_text TEXT PATTERN: fails unless the text matches the extended regular expression.
+expect_text() {
+    grep -qE -- "$2" <<<"$1" || fail "no match for '$2' in: $1"
+}
