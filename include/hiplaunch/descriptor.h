@@ -74,7 +74,9 @@ typedef struct hiplaunch_descriptor {
      * Returns 0, or the runtime's error number. NULL for the CPU.
      */
     int (*resolve)(const void *address, void **handle);
-    const void *address; /**< For a GPU: the host address of the `__global__` function. */
+    const void *address;    /**< For a GPU: the host address of the `__global__` function. */
+    uint32_t block_threads; /**< The kernel's launch bound, or 0 if it has none. */
+    uint32_t reserved;      /**< Always 0. */
 } hiplaunch_descriptor;
 
 #endif

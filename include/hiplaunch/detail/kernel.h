@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: MIT */
+/* The workings of the macros in <hiplaunch/kernel.h>. A kernel reaches them as the list (name, (type, a), ...). */
+#ifndef HIPLAUNCH_DETAIL_KERNEL_H
+#define HIPLAUNCH_DETAIL_KERNEL_H
+
+#include <hiplaunch/detail/kind.h>
+#include <hiplaunch/detail/linkage.h>
+#include <hiplaunch/detail/preprocessor.h>
+#include <hiplaunch/detail/target.h>
+
+#define HIPLAUNCH_TYPE_(type, name) __typeof__(type)
+#define HIPLAUNCH_NAME_(type, name) name
+
+/* A comma after every item but the last. */
+#define HIPLAUNCH_SEPARATOR_(left) HIPLAUNCH_SECOND_(HIPLAUNCH_LAST_IF_##left, HIPLAUNCH_COMMA_, ~)()
+#define HIPLAUNCH_LAST_IF_1 ~, HIPLAUNCH_NO_COMMA_
+#define HIPLAUNCH_SECOND_(...) HIPLAUNCH_SECOND_NOW_(__VA_ARGS__)
+#define HIPLAUNCH_SECOND_NOW_(first, second, ...) second
+#define HIPLAUNCH_COMMA_() ,
+#define HIPLAUNCH_NO_COMMA_()
+
+/* A kernel has the parameters that its callers pass, so one that it does not use is no mistake. */
+#define HIPLAUNCH_PARAMETER_(pair) HIPLAUNCH_TYPE_ pair HIPLAUNCH_NAME_ pair __attribute__((unused))
+#define HIPLAUNCH_LIST_PARAMETER_(head, left, pair) HIPLAUNCH_PARAMETER_(pair) HIPLAUNCH_SEPARATOR_(left)
+#define HIPLAUNCH_PARAMETERS_(...) HIPLAUNCH_EACH_(HIPLAUNCH_LIST_PARAMETER_, __VA_ARGS__)
+
+#ifdef __cplusplus
+#define HIPLAUNCH_NULL_ nullptr
+#else
+#define HIPLAUNCH_NULL_ 0
+#endif
+
+// clang-format off
+/* C has no empty braces, so a kernel with no parameters gets one entry of zeros. */
+#define HIPLAUNCH_SIGNATURE_(size, ...)                                                            \
+    {HIPLAUNCH_DESCRIPTOR_VERSION, size, HIPLAUNCH_TARGET_BACKEND_, HIPLAUNCH_COUNT_(__VA_ARGS__), \
+     {HIPLAUNCH_EACH_(HIPLAUNCH_DESCRIBE_, __VA_ARGS__) HIPLAUNCH_IF_NONE_(HIPLAUNCH_COUNT_(__VA_ARGS__))}}
+#define HIPLAUNCH_DESCRIBE_(head, left, pair) \
+    {sizeof(HIPLAUNCH_TYPE_ pair), __alignof__(HIPLAUNCH_TYPE_ pair), HIPLAUNCH_KIND_OF_(HIPLAUNCH_TYPE_ pair)},
+#define HIPLAUNCH_IF_NONE_(count) HIPLAUNCH_SECOND_(HIPLAUNCH_PASTE_(HIPLAUNCH_NONE_IF_, count), HIPLAUNCH_NO_COMMA_, ~)()
+#define HIPLAUNCH_NONE_IF_0 ~, HIPLAUNCH_ZEROS_
+#define HIPLAUNCH_ZEROS_() {0, 0, 0}
+
+#define HIPLAUNCH_DEFINE_DESCRIPTOR_(name, run, resolve, address, threads, ...)                  \
+    HIPLAUNCH_EXTERN_ HIPLAUNCH_API_ const hiplaunch_descriptor hiplaunch_descriptor_##name;     \
+    const hiplaunch_descriptor hiplaunch_descriptor_##name = {                                   \
+        HIPLAUNCH_SIGNATURE_(sizeof(hiplaunch_descriptor), __VA_ARGS__), #name, run, resolve, address, threads, 0};
+// clang-format on
+
+#define HIPLAUNCH_KERNEL_(bounds, threads, ...) \
+    HIPLAUNCH_KERNEL_NAMED_(bounds, threads, HIPLAUNCH_HEAD_(__VA_ARGS__), __VA_ARGS__)
+#define HIPLAUNCH_KERNEL_NAMED_(...) HIPLAUNCH_DEFINE_KERNEL_(__VA_ARGS__)
+
+#ifdef HIPLAUNCH_TARGET_CPU_
+
+#include <hiplaunch/detail/cpu_kernel.h>
+
+#else
+
+/* A constant would be copied to the device, with a host address in it. */
+#if defined(HIPLAUNCH_TARGET_VENDOR_) && !defined(__HIP_DEVICE_COMPILE__) && !defined(__CUDA_ARCH__)
+#define HIPLAUNCH_HOST_SIDE_(name, threads, ...) \
+    HIPLAUNCH_DEFINE_DESCRIPTOR_(name, nullptr, hiplaunch_resolve_, (const void *)name, threads, __VA_ARGS__)
+#elif defined(HIPLAUNCH_TARGET_VENDOR_)
+#define HIPLAUNCH_HOST_SIDE_(name, threads, ...) extern "C" const hiplaunch_descriptor hiplaunch_descriptor_##name;
+#else
+#define HIPLAUNCH_HOST_SIDE_(name, threads, ...)
+#endif
+
+#define HIPLAUNCH_DEFINE_KERNEL_(bounds, threads, name, ...)                          \
+    extern "C" {                                                                      \
+    __device__ __attribute__((used)) hiplaunch_signature hiplaunch_signature_##name = \
+        HIPLAUNCH_SIGNATURE_(sizeof(hiplaunch_signature), __VA_ARGS__);               \
+    __global__ void bounds name(HIPLAUNCH_PARAMETERS_(__VA_ARGS__));                  \
+    }                                                                                 \
+    HIPLAUNCH_HOST_SIDE_(name, threads, __VA_ARGS__)                                  \
+    extern "C" __global__ void bounds name(HIPLAUNCH_PARAMETERS_(__VA_ARGS__))
+
+#endif
+
+#endif

@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: MIT */
+/* Shuffles, votes and the forms of the barrier, over a target's primitives, where no vendor's header supplies them. */
+#ifndef HIPLAUNCH_DETAIL_WARP_H
+#define HIPLAUNCH_DETAIL_WARP_H
+
+#include <hiplaunch/detail/lanes.h>
+#include <hiplaunch/detail/preprocessor.h>
+#include <hiplaunch/detail/target.h>
+
+HIPLAUNCH_INTRINSIC_ int __syncthreads_and(int predicate)
+{
+    return __syncthreads_count(!predicate) == 0;
+}
+
+HIPLAUNCH_INTRINSIC_ int __syncthreads_or(int predicate)
+{
+    return __syncthreads_count(predicate) != 0;
+}
+
+HIPLAUNCH_INTRINSIC_ int __all_sync(unsigned long long mask, int predicate)
+{
+    return __ballot_sync(mask, !predicate) == 0;
+}
+
+HIPLAUNCH_INTRINSIC_ int __any_sync(unsigned long long mask, int predicate)
+{
+    return __ballot_sync(mask, predicate) != 0;
+}
+
+HIPLAUNCH_INTRINSIC_ unsigned long long __ballot(int predicate)
+{
+    return __ballot_sync(HIPLAUNCH_ALL_LANES_, predicate);
+}
+
+HIPLAUNCH_INTRINSIC_ int __all(int predicate)
+{
+    return __all_sync(HIPLAUNCH_ALL_LANES_, predicate);
+}
+
+HIPLAUNCH_INTRINSIC_ int __any(int predicate)
+{
+    return __any_sync(HIPLAUNCH_ALL_LANES_, predicate);
+}
+
+#ifdef __cplusplus
+
+#include <type_traits>
+
+extern "C++" {
+namespace hiplaunch {
+namespace detail {
+
+template <class T>
+HIPLAUNCH_INTRINSIC_ T shuffle(int call, unsigned long long mask, T value, unsigned operand, int width)
+{
+    static_assert(std::is_trivially_copyable<T>::value,
+                  "a shuffle moves bytes, so its type must be trivially copyable");
+    hiplaunch_word_ words[(sizeof(T) + sizeof(hiplaunch_word_) - 1) / sizeof(hiplaunch_word_)] = {};
+
+    __builtin_memcpy(words, __builtin_addressof(value), sizeof(T));
+    for (hiplaunch_word_ &word : words)
+        word = hiplaunch_shuffle_(call, mask, word, operand, width);
+    __builtin_memcpy(static_cast<void *>(__builtin_addressof(value)), words, sizeof(T));
+    return value;
+}
+
+} // namespace detail
+} // namespace hiplaunch
+
+#define HIPLAUNCH_DEFINE_SHUFFLE_(name, call, Operand)                                                 \
+    template <class T>                                                                                 \
+    HIPLAUNCH_INTRINSIC_ T name##_sync(unsigned long long mask, T value, Operand operand,              \
+                                       int width = HIPLAUNCH_WARP_MAX_)                                \
+    {                                                                                                  \
+        return ::hiplaunch::detail::shuffle(call, mask, value, static_cast<unsigned>(operand), width); \
+    }                                                                                                  \
+    template <class T>                                                                                 \
+    HIPLAUNCH_INTRINSIC_ T name(T value, Operand operand, int width = HIPLAUNCH_WARP_MAX_)             \
+    {                                                                                                  \
+        return name##_sync(HIPLAUNCH_ALL_LANES_, value, operand, width);                               \
+    }
+
+HIPLAUNCH_DEFINE_SHUFFLE_(__shfl, HIPLAUNCH_SHUFFLE_INDEX_, int)
+HIPLAUNCH_DEFINE_SHUFFLE_(__shfl_up, HIPLAUNCH_SHUFFLE_UP_, unsigned)
+HIPLAUNCH_DEFINE_SHUFFLE_(__shfl_down, HIPLAUNCH_SHUFFLE_DOWN_, unsigned)
+HIPLAUNCH_DEFINE_SHUFFLE_(__shfl_xor, HIPLAUNCH_SHUFFLE_XOR_, int)
+
+HIPLAUNCH_INTRINSIC_ void __syncwarp(unsigned long long mask = HIPLAUNCH_ALL_LANES_)
+{
+    hiplaunch_sync_warp_(mask);
+}
+}
+
+#else
+
+#define HIPLAUNCH_DEFINE_SHUFFLE_(suffix, type)                                                         \
+    HIPLAUNCH_INTRINSIC_ type hiplaunch_shuffle_##suffix(int call, unsigned long long mask, type value, \
+                                                         long long operand, int width)                  \
+    {                                                                                                   \
+        hiplaunch_word_ word = 0;                                                                       \
+                                                                                                        \
+        __builtin_memcpy(&word, &value, sizeof value);                                                  \
+        word = hiplaunch_shuffle_(call, mask, word, (unsigned)operand, width);                          \
+        __builtin_memcpy(&value, &word, sizeof value);                                                  \
+        return value;                                                                                   \
+    }
+
+HIPLAUNCH_DEFINE_SHUFFLE_(int_, int)
+HIPLAUNCH_DEFINE_SHUFFLE_(uint_, unsigned)
+HIPLAUNCH_DEFINE_SHUFFLE_(long_, long)
+HIPLAUNCH_DEFINE_SHUFFLE_(ulong_, unsigned long)
+HIPLAUNCH_DEFINE_SHUFFLE_(llong_, long long)
+HIPLAUNCH_DEFINE_SHUFFLE_(ullong_, unsigned long long)
+HIPLAUNCH_DEFINE_SHUFFLE_(float_, float)
+HIPLAUNCH_DEFINE_SHUFFLE_(double_, double)
+
+/* C has no default arguments, so each caller appends the default width, which falls away if one was given. */
+#define HIPLAUNCH_SHUFFLE_(call, ...) HIPLAUNCH_SHUFFLE_NOW_(call, __VA_ARGS__, HIPLAUNCH_WARP_MAX_, ~)
+#define HIPLAUNCH_SHUFFLE_NOW_(call, mask, value, operand, width, ...) \
+    _Generic(+(value),                                                 \
+        int: hiplaunch_shuffle_int_,                                   \
+        unsigned: hiplaunch_shuffle_uint_,                             \
+        long: hiplaunch_shuffle_long_,                                 \
+        unsigned long: hiplaunch_shuffle_ulong_,                       \
+        long long: hiplaunch_shuffle_llong_,                           \
+        unsigned long long: hiplaunch_shuffle_ullong_,                 \
+        float: hiplaunch_shuffle_float_,                               \
+        double: hiplaunch_shuffle_double_)(call, mask, value, operand, width)
+
+#define __shfl_sync(...) HIPLAUNCH_SHUFFLE_(HIPLAUNCH_SHUFFLE_INDEX_, __VA_ARGS__)
+#define __shfl_up_sync(...) HIPLAUNCH_SHUFFLE_(HIPLAUNCH_SHUFFLE_UP_, __VA_ARGS__)
+#define __shfl_down_sync(...) HIPLAUNCH_SHUFFLE_(HIPLAUNCH_SHUFFLE_DOWN_, __VA_ARGS__)
+#define __shfl_xor_sync(...) HIPLAUNCH_SHUFFLE_(HIPLAUNCH_SHUFFLE_XOR_, __VA_ARGS__)
+#define __shfl(...) __shfl_sync(HIPLAUNCH_ALL_LANES_, __VA_ARGS__)
+#define __shfl_up(...) __shfl_up_sync(HIPLAUNCH_ALL_LANES_, __VA_ARGS__)
+#define __shfl_down(...) __shfl_down_sync(HIPLAUNCH_ALL_LANES_, __VA_ARGS__)
+#define __shfl_xor(...) __shfl_xor_sync(HIPLAUNCH_ALL_LANES_, __VA_ARGS__)
+#define __syncwarp(...) \
+    hiplaunch_sync_warp_((const unsigned long long[]){HIPLAUNCH_ALL_LANES_, __VA_ARGS__}[sizeof #__VA_ARGS__ > 1])
+
+#endif
+
+#endif

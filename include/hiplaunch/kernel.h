@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: MIT */
+/**
+ * @file
+ * @brief Writing kernels in C11 or C++ that build for every device.
+ *
+ * One file builds with `cc -shared -fPIC` for the CPU, with hipcc, with `nvcc -x cu`, and with a stock clang that has
+ * no vendor's toolkit. A module needs nothing from libhiplaunch. Under each of them this header provides:
+ *
+ * | What | Names |
+ * |---|---|
+ * | Qualifiers | `__global__`, `__device__`, `__host__`, `__constant__`, `__forceinline__`, `__launch_bounds__` |
+ * | Shared memory | `__shared__`, `HIP_DYNAMIC_SHARED(type, name)` |
+ * | Indices | `threadIdx`, `blockIdx`, `blockDim`, `gridDim`, `hipThreadIdx_x` and its kin, `warpSize`, `__lane_id()` |
+ * | Barriers | `__syncthreads`, with `_count`, `_and` and `_or`; `__syncwarp` |
+ * | Fences | `__threadfence`, with `_block` and `_system` |
+ * | Shuffles | `__shfl`, `__shfl_up`, `__shfl_down`, `__shfl_xor`, and each with `_sync` and a leading mask |
+ * | Votes | `__ballot` (64 bits), `__all`, `__any`, and each with `_sync` and a leading mask; `__activemask` |
+ * | The old convention | `hipLaunchParm` |
+ *
+ * A warp call without a mask needs every lane of the warp that has not returned. The names that HIP and CUDA define
+ * mean what they mean there; doc/cpu-kernels.md says how the CPU runs them.
+ */
+#ifndef HIPLAUNCH_KERNEL_H
+#define HIPLAUNCH_KERNEL_H
+
+#include <hiplaunch/detail/target.h>
+
+#if defined(HIPLAUNCH_TARGET_VENDOR_)
+#include <hiplaunch/detail/vendor.h>
+#elif defined(HIPLAUNCH_TARGET_FREESTANDING_)
+#include <hiplaunch/detail/freestanding.h>
+#include <hiplaunch/detail/warp.h>
+#else
+#include <hiplaunch/detail/cpu_device.h>
+#include <hiplaunch/detail/warp.h>
+#endif
+
+#include <hiplaunch/detail/kernel.h>
+#include <hiplaunch/detail/old_names.h>
+
+/**
+ * `HIPLAUNCH_KERNEL(name, (type, a), (type, b)) { ... }` defines a kernel whose launches are checked in full.
+ *
+ * It takes 0 to 64 parameters, after a `(hipLaunchParm, lp)` in the old convention. They are copied as bytes. A type
+ * with a comma in it needs a typedef. In C++, a lambda in the body that reads the indices needs a default capture.
+ *
+ * The kernel is found by @p name in a module, and by `HIPLAUNCH_DESCRIPTOR(name)` in a program.
+ */
+#define HIPLAUNCH_KERNEL(...) HIPLAUNCH_KERNEL_(, 0, __VA_ARGS__)
+
+/**
+ * `HIPLAUNCH_BOUNDED_KERNEL((256), name, ...)` is a @ref HIPLAUNCH_KERNEL with `__launch_bounds__(256)`, and
+ * `(256, 4)` passes the second bound too. Every device refuses a larger block with
+ * @ref HIPLAUNCH_ERROR_INVALID_CONFIG.
+ */
+#define HIPLAUNCH_BOUNDED_KERNEL(bounds, ...) \
+    HIPLAUNCH_KERNEL_(__launch_bounds__ bounds, HIPLAUNCH_HEAD_ bounds, __VA_ARGS__)
+
+/**
+ * The least that `warpSize` can be, as a constant. In device code for a GPU it is the target's own size; to build for
+ * AMD with `-mwavefrontsize64` and clang 20 or later, define `HIPLAUNCH_AMD_WARP_SIZE` as 64. Elsewhere it is 32.
+ */
+#define HIPLAUNCH_WARP_SIZE_MIN HIPLAUNCH_WARP_MIN_
+
+/** The most that `warpSize` can be, as a constant. It is 64 on the CPU, where the size is chosen at run time. */
+#define HIPLAUNCH_WARP_SIZE_MAX HIPLAUNCH_WARP_MAX_
+
+#endif
