@@ -15,6 +15,7 @@ noinst_LTLIBRARIES =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = LICENSE
+EXTRA_DIST += .clang-format .clang-tidy build-aux/lint build-aux/lint-flags
 EXTRA_PROGRAMS =
 TESTS =
 
