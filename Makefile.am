@@ -24,3 +24,4 @@ pkgconfig_DATA = hiplaunch.pc
 include include/Makemodule.am
 include lib/Makemodule.am
 include tests/Makemodule.am
+include tests/include/Makemodule.am

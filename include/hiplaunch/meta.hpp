@@ -260,7 +260,7 @@ struct swallow {
 template <bool B>
 struct static_if {
     /** Calls @p f if @p B is true. */
-    HIPLAUNCH_META_CALLER_
+    HIPLAUNCH_CALLS_EITHER_SIDE_
     template <typename F>
     HIPLAUNCH_META_FUNCTION_ static_if operator()([[maybe_unused]] F &&f) const
     {

@@ -1,20 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* The machinery behind meta.hpp. It includes nothing, so that freestanding device code can use it, and no template
+/* The machinery behind meta.hpp. It needs no library, so that freestanding device code can use it, and no template
    here recurses deeper than the logarithm of its input, so that long loops fit the compilers' default limits. */
 #ifndef HIPLAUNCH_DETAIL_META_HPP
 #define HIPLAUNCH_DETAIL_META_HPP
 
-#if defined(__NVCC__) && defined(__CUDACC__)
-/* The pragma lets one function template serve host-only and device-only callables. It goes before `template`. */
-#define HIPLAUNCH_META_CALLER_ _Pragma("nv_exec_check_disable")
-#define HIPLAUNCH_META_FUNCTION_ __host__ __device__ __forceinline__ constexpr
-#elif defined(__HIP__) || defined(__CUDA__)
-#define HIPLAUNCH_META_CALLER_
-#define HIPLAUNCH_META_FUNCTION_ __attribute__((host, device, always_inline)) constexpr
-#else
-#define HIPLAUNCH_META_CALLER_
-#define HIPLAUNCH_META_FUNCTION_ __attribute__((always_inline)) constexpr
-#endif
+#include <hiplaunch/detail/host-device.h>
+
+#define HIPLAUNCH_META_FUNCTION_ HIPLAUNCH_ANYWHERE_ __attribute__((always_inline)) constexpr
 
 /* How a constant range is a template parameter: by value in C++20, else by reference to static storage. */
 #if __cplusplus >= 202002L
@@ -111,7 +103,7 @@ struct loop<Init, Pred, Step, Walk, false> {
 
 /* Ranges */
 
-HIPLAUNCH_META_CALLER_
+HIPLAUNCH_CALLS_EITHER_SIDE_
 template <typename T>
 HIPLAUNCH_META_FUNCTION_ int size_of(const T &range)
 {
@@ -155,7 +147,7 @@ struct prefix : as_sequence<typename picked<Range, typename prefix_indices<N, si
 /* HIPLAUNCH_TO_SEQUENCE. C++17 cannot pass a local array to a template, and a lambda that read it could stand neither
    in decltype nor outside a function. So the macro spells out 1,024 reads, and those past n give 0. */
 
-HIPLAUNCH_META_CALLER_
+HIPLAUNCH_CALLS_EITHER_SIDE_
 template <typename T>
 HIPLAUNCH_META_FUNCTION_ auto element_or_zero(const T &array, long long n, int i)
 {
@@ -198,14 +190,14 @@ struct spelled_prefix : spelled_picked<Spelled, typename prefix_indices<(N <= 10
 
 /* Calls. They expand in array initialisers, which run in order, because clang limits a fold to 256 terms. */
 
-HIPLAUNCH_META_CALLER_
+HIPLAUNCH_CALLS_EITHER_SIDE_
 template <typename F, int... Is>
 HIPLAUNCH_META_FUNCTION_ void call_each([[maybe_unused]] F &f, sequence<Is...>)
 {
     [[maybe_unused]] const bool in_order[] = { true, (static_cast<void>(f.template operator()<Is>()), true)... };
 }
 
-HIPLAUNCH_META_CALLER_
+HIPLAUNCH_CALLS_EITHER_SIDE_
 template <typename F, auto... Values>
 HIPLAUNCH_META_FUNCTION_ void call_each([[maybe_unused]] F &f, values<Values...>)
 {
@@ -218,7 +210,7 @@ template <typename T>
 inline constexpr bool is_integer<T, decltype(void(T() % 1), void(static_cast<T>(-1)))> = !__is_class(T);
 
 /* Integers compare by value: the built-in == would make -1 equal to an unsigned maximum. */
-HIPLAUNCH_META_CALLER_
+HIPLAUNCH_CALLS_EITHER_SIDE_
 template <typename A, typename B>
 HIPLAUNCH_META_FUNCTION_ bool same_value(const A &a, B b)
 {
@@ -230,7 +222,7 @@ HIPLAUNCH_META_FUNCTION_ bool same_value(const A &a, B b)
     }
 }
 
-HIPLAUNCH_META_CALLER_
+HIPLAUNCH_CALLS_EITHER_SIDE_
 template <typename Value, typename F, auto... Values>
 HIPLAUNCH_META_FUNCTION_ bool call_first_equal([[maybe_unused]] const Value &value, [[maybe_unused]] F &f,
                                                values<Values...>)

@@ -1,0 +1,7 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# The helper headers under gcc.
+
+toolchain=gcc
+# shellcheck source=tests/include/helpers.sh
+. "${abs_top_srcdir:?run this through make check}/tests/include/helpers.sh"
