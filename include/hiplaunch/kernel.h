@@ -31,12 +31,12 @@
 #include <hiplaunch/detail/freestanding.h>
 #include <hiplaunch/detail/warp.h>
 #else
-#include <hiplaunch/detail/cpu_device.h>
+#include <hiplaunch/detail/cpu-device.h>
 #include <hiplaunch/detail/warp.h>
 #endif
 
 #include <hiplaunch/detail/kernel.h>
-#include <hiplaunch/detail/old_names.h>
+#include <hiplaunch/detail/old-names.h>
 
 /**
  * `HIPLAUNCH_KERNEL(name, (type, a), (type, b)) { ... }` defines a kernel whose launches are checked in full.

@@ -53,7 +53,7 @@
 
 #ifdef HIPLAUNCH_TARGET_CPU_
 
-#include <hiplaunch/detail/cpu_kernel.h>
+#include <hiplaunch/detail/cpu-kernel.h>
 
 #else
 

@@ -3,6 +3,8 @@
 #ifndef HIPLAUNCH_DETAIL_LANES_H
 #define HIPLAUNCH_DETAIL_LANES_H
 
+#include <hiplaunch/detail/host-device.h>
+
 enum hiplaunch_warp_call_ {
     HIPLAUNCH_SHUFFLE_INDEX_ = 0,
     HIPLAUNCH_SHUFFLE_UP_ = 1,
@@ -16,11 +18,8 @@ enum hiplaunch_warp_call_ {
 #define HIPLAUNCH_ALL_LANES_ (~0ULL)
 
 /* The warp is cut into groups of `width` lanes. A lane with nothing to read reads itself. */
-#ifdef __HIP__
-__attribute__((device))
-#endif
-static inline unsigned
-hiplaunch_source_lane_(int call, unsigned lane, unsigned operand, unsigned width)
+HIPLAUNCH_ANYWHERE_ static inline unsigned hiplaunch_source_lane_(int call, unsigned lane, unsigned operand,
+                                                                  unsigned width)
 {
     const unsigned place = lane & (width - 1);
 

@@ -3,7 +3,7 @@
 #ifndef HIPLAUNCH_DETAIL_CPU_LOOP_H
 #define HIPLAUNCH_DETAIL_CPU_LOOP_H
 
-#include <hiplaunch/detail/cpu_device.h>
+#include <hiplaunch/detail/cpu-device.h>
 
 /*
  * A bare `extern __shared__ T name[];` needs a thread-local symbol of that name. Whoever links such symbols makes them

@@ -3,7 +3,7 @@
 #ifndef HIPLAUNCH_DETAIL_CPU_DEVICE_H
 #define HIPLAUNCH_DETAIL_CPU_DEVICE_H
 
-#include <hiplaunch/detail/cpu_work.h>
+#include <hiplaunch/detail/cpu-work.h>
 #include <hiplaunch/detail/linkage.h>
 #include <hiplaunch/detail/target.h>
 

@@ -3,7 +3,7 @@
 #ifndef HIPLAUNCH_DETAIL_CPU_KERNEL_H
 #define HIPLAUNCH_DETAIL_CPU_KERNEL_H
 
-#include <hiplaunch/detail/cpu_loop.h>
+#include <hiplaunch/detail/cpu-loop.h>
 
 /* The body hides the four indices on purpose, which -Wshadow must not report. */
 #pragma GCC system_header

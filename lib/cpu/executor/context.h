@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: MIT */
+/* Switching between stacks. switch.S does it on x86-64 and AArch64, and ucontext elsewhere. */
+#ifndef HL_CPU_EXECUTOR_CONTEXT_H
+#define HL_CPU_EXECUTOR_CONTEXT_H
+
+#if (defined(__x86_64__) || defined(__aarch64__)) && defined(__LP64__) && !defined(HL_PORTABLE_CONTEXT)
+#define HL_NATIVE_CONTEXT 1
+#endif
+
+#ifndef __ASSEMBLER__
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct hl_stack {
+    void *bottom;
+    size_t size;
+    /* What to call, never to return, when the stack next runs. NULL to carry on. */
+    void (*entry)(void *argument);
+    void *argument;
+    /* These serve the careful switch. */
+    struct hl_stack *previous;
+    uint64_t value;
+    void *tsan_fiber;
+    unsigned valgrind_id;
+};
+
+struct hl_context {
+    void *saved; /* the registers, on the stack itself */
+    struct hl_stack *stack;
+};
+
+/* Prepares a context that will start at stack->entry. */
+void hl_context_make(struct hl_context *context, struct hl_stack *stack);
+
+/* Prepares a context in which the calling thread's own stack can be left. */
+void hl_context_adopt(struct hl_context *context, struct hl_stack *stack);
+
+/* Switches for good to a context that is waiting, and makes it call entry(argument) instead of carrying on. */
+_Noreturn void hl_context_redirect(struct hl_context *from, struct hl_context *to, void (*entry)(void *),
+                                   void *argument);
+
+/* Called before the memory of a stack from hl_context_make() goes. */
+void hl_stack_forget(struct hl_stack *stack);
+
+/* A switch that tells the sanitizers, or that has no assembly to use. */
+uint64_t hl_context_switch_carefully(struct hl_context *from, struct hl_context *to, uint64_t value);
+
+#ifdef HL_NATIVE_CONTEXT
+__attribute__((visibility("hidden"))) extern bool hl_context_watched;
+__attribute__((visibility("hidden"))) uint64_t hl_swap_stacks(void **from, void **to, uint64_t value);
+#endif
+
+/* Leaves `from` and resumes `to`, whose own switch returns the value. The two may be the same. */
+static inline uint64_t hl_context_switch(struct hl_context *from, struct hl_context *to, uint64_t value)
+{
+#ifdef HL_NATIVE_CONTEXT
+    if (__builtin_expect(!hl_context_watched, 1))
+        return hl_swap_stacks(&from->saved, &to->saved, value);
+#endif
+    return hl_context_switch_carefully(from, to, value);
+}
+
+#endif
+
+#endif
