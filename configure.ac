@@ -30,6 +30,7 @@ PKG_INSTALLDIR
 HL_HOST
 HL_WARNINGS
 HL_CHECK
+HL_CUDA
 
 AC_CONFIG_FILES([Makefile hiplaunch.pc include/hiplaunch/version.h])
 AC_OUTPUT
