@@ -28,9 +28,11 @@ PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
 HL_HOST
+HL_IEEE
 HL_WARNINGS
 HL_CHECK
 HL_CUDA
+HL_MPFR
 
 AC_CONFIG_FILES([Makefile hiplaunch.pc include/hiplaunch/version.h])
 AC_OUTPUT

@@ -7,6 +7,7 @@
 #include "cpu/executor/grid.h"
 #include "cpu/host.h"
 #include "cpu/module.h"
+#include "cpu/reduce/reduce.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,6 +51,17 @@ static hiplaunch_status read_warp_size(int64_t *size)
     return HIPLAUNCH_OK;
 }
 
+static hiplaunch_status choose_target(struct hl_properties *properties)
+{
+    const char *target = hl_cpu_reduce_target();
+
+    if (!target)
+        return HIPLAUNCH_ERROR_INVALID_ARGUMENT;
+    (void)snprintf(properties->target, sizeof properties->target, "%s", target);
+    properties->can_reduce = 1;
+    return HIPLAUNCH_OK;
+}
+
 /* The limits of a launch are NVIDIA's, so that what runs here runs there. */
 static void describe(struct hl_properties *properties)
 {
@@ -76,6 +88,8 @@ static hiplaunch_status open_device(hiplaunch_device *device)
         status = hl_environment_number("HIPLAUNCH_CPU_STACK_KIB", LEAST_STACK_KIB, MOST_STACK_KIB, &stack_kib);
     if (!status)
         status = read_warp_size(&properties->warp_size);
+    if (!status)
+        status = choose_target(properties);
     if (status)
         return status;
     cpu = malloc(sizeof *cpu);
@@ -258,4 +272,6 @@ const struct hl_backend hl_cpu_backend = {
     .kernel_link = hl_cpu_kernel_link,
     .kernel_block = suggest_block,
     .launch = launch,
+    .reduce = hl_cpu_reduce,
+    .round = hl_cpu_round,
 };

@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The vector loops, as the rest of the library sees them. Each makes one pass over a chunk and decides nothing; the
+ * ops choose among them. They need the default floating-point mode.
+ */
+#ifndef HL_CPU_REDUCE_LOOPS_H
+#define HL_CPU_REDUCE_LOOPS_H
+
+#include "cpu/reduce/ieee.h"
+#include "reduce/product.h"
+
+#include <hiplaunch/reduce.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    /* Long enough to hide a call's cost, and short enough that a second pass finds it in the cache. */
+    HL_CHUNK_BYTES = 1 << 16,
+    /* The elements in a chunk of an exact sum, whose terms must stay in the first-level cache. */
+    HL_EXACT_TERMS = 1024,
+    /* The bits that one level of an exact sum takes from each term. */
+    HL_LEVEL_BITS = 51
+};
+
+/* Adjacent elements: at least one, and at most HL_CHUNK_BYTES of them. */
+struct hl_chunk {
+    const unsigned char *x;
+    const unsigned char *y; /* NULL unless this is a dot product */
+    int64_t first;          /* the index of x[0] in the whole array */
+    size_t n;
+    hiplaunch_type type;
+    bool skip_nan;
+};
+
+/* What a floating sum adds for each element. */
+enum hl_term { HL_TERM_VALUE, HL_TERM_MAGNITUDE, HL_TERM_SQUARE, HL_TERM_PRODUCT };
+
+/* Passes the elements whose bits, under the mask, are from `least` to `most` as unsigned numbers. */
+struct hl_filter {
+    uint64_t mask, least, most;
+};
+
+/* The bits of two elements. NaNs lie beyond the infinity of their sign; if all were skipped, both are NaN. */
+struct hl_extremes {
+    uint64_t least, most;
+};
+
+/* The sums of x - centre and of its square, over `count` elements. */
+struct hl_deviations {
+    double sum, squares;
+    int64_t count;
+};
+
+/*
+ * A chunk's terms as doubles, exactly. A product of two doubles takes both arrays, and anything else only the first.
+ * Zeros pad them to `n`.
+ */
+struct hl_terms {
+    _Alignas(64) double rounded[HL_EXACT_TERMS];
+    _Alignas(64) double error[HL_EXACT_TERMS];
+    size_t n;
+    /*
+     * Biased exponents. No rounded term's is above `highest`, and none is below `lowest` unless the true term is zero.
+     * If all are zero, `lowest` is the greater.
+     */
+    int highest, lowest;
+};
+
+struct hl_loops {
+    const char *name;
+    /* Without a fused multiply-add, `terms` must not be asked for the squares or products of doubles. */
+    bool fused;
+
+    uint64_t (*integer_sum)(const struct hl_chunk *chunk);
+    uint64_t (*integer_product)(const struct hl_chunk *chunk);
+    uint64_t (*bitwise)(const struct hl_chunk *chunk, hiplaunch_op op);
+    /* The filter must not pass zero. */
+    uint64_t (*count)(const struct hl_chunk *chunk, const struct hl_filter *filter);
+    /* The index of the first element that passes, or else of the last. */
+    size_t (*find)(const struct hl_chunk *chunk, const struct hl_filter *filter);
+    /* Of magnitudes, it finds only the most. */
+    struct hl_extremes (*extremes)(const struct hl_chunk *chunk, bool magnitudes);
+
+    /* In floats unless the elements are doubles. It skips nothing. */
+    double (*quick_sum)(const struct hl_chunk *chunk, enum hl_term term);
+    /* In doubles, with each x multiplied by the scale. */
+    double (*careful_sum)(const struct hl_chunk *chunk, enum hl_term term, double scale);
+    /* About the first element. It skips nothing. */
+    struct hl_deviations (*quick_deviations)(const struct hl_chunk *chunk);
+    /* It always skips NaNs. */
+    struct hl_deviations (*careful_deviations)(const struct hl_chunk *chunk, double centre);
+    struct hl_product (*product)(const struct hl_chunk *chunk);
+
+    /* The chunk has at most HL_EXACT_TERMS elements. */
+    void (*terms)(const struct hl_chunk *chunk, enum hl_term term, struct hl_terms *terms);
+    /*
+     * Takes the nearest multiple of 2^unit out of each of n terms, and returns how many units that came to. No term
+     * is above 2^(unit + HL_LEVEL_BITS) in magnitude. The last level need not leave the remainders.
+     */
+    int64_t (*level)(double *terms, size_t n, int unit, bool last);
+};
+
+extern const struct hl_loops hl_loops_baseline;
+#ifdef __x86_64__
+extern const struct hl_loops hl_loops_avx2;
+extern const struct hl_loops hl_loops_avx512;
+#endif
+
+#endif

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+/* Every loop, in a table named LOOPS. Each instruction set's file includes this once. */
+#ifndef HL_CPU_REDUCE_LOOPS_ALL_H
+#define HL_CPU_REDUCE_LOOPS_ALL_H
+
+#include "cpu/reduce/loops/exact.h"
+#include "cpu/reduce/loops/extremes.h"
+#include "cpu/reduce/loops/floating.h"
+#include "cpu/reduce/loops/integer.h"
+
+const struct hl_loops LOOPS = {
+    .name = NAME,
+    .fused = FUSED,
+    .integer_sum = integer_sum,
+    .integer_product = integer_product,
+    .bitwise = bitwise,
+    .count = count,
+    .find = find,
+    .extremes = extremes,
+    .quick_sum = quick_sum,
+    .careful_sum = careful_sum,
+    .quick_deviations = quick_deviations,
+    .careful_deviations = careful_deviations,
+    .product = product,
+    .terms = terms,
+    .level = level,
+};
+
+#endif
