@@ -25,3 +25,4 @@ include include/Makemodule.am
 include lib/Makemodule.am
 include tests/Makemodule.am
 include tests/include/Makemodule.am
+include tests/reduce/Makemodule.am

@@ -1,0 +1,217 @@
+/* SPDX-License-Identifier: MIT */
+/* What each op means, written as plainly as can be. */
+#include "reduce/reference.h"
+
+#include <float.h>
+#include <math.h>
+
+_Static_assert(LDBL_MANT_DIG >= 64 && LDBL_MAX_EXP >= 16384, "the reference needs more than a double");
+
+/* The elements that count. */
+struct input {
+    const struct array *x, *y;
+    bool skip_nan;
+};
+
+static bool absent(struct input input, int64_t i)
+{
+    return input.skip_nan && (isnan(input.x->values[i]) || (input.y && isnan(input.y->values[i])));
+}
+
+long double allowed_error(hiplaunch_type type)
+{
+    return 16 * (type == HIPLAUNCH_F64 ? DBL_EPSILON : FLT_EPSILON);
+}
+
+static bool below(long double a, long double b)
+{
+    return a < b || (a == b && signbit(a) && !signbit(b));
+}
+
+static int64_t pick(hiplaunch_op op, struct input input)
+{
+    const long double *x = input.x->values;
+    int64_t best = -1;
+
+    for (int64_t i = 0; i < input.x->n; i++) {
+        if (absent(input, i))
+            continue;
+        if (isnan(x[i]))
+            return i;
+        if (best < 0 || (op == HIPLAUNCH_ARGMIN   ? below(x[i], x[best])
+                         : op == HIPLAUNCH_ARGMAX ? below(x[best], x[i])
+                                                  : fabsl(x[best]) < fabsl(x[i])))
+            best = i;
+    }
+    return best;
+}
+
+static long double picked(hiplaunch_op op, struct input input, long double of_none)
+{
+    int64_t index = pick(op, input);
+
+    return index < 0 ? of_none : input.x->values[index];
+}
+
+static long double count_nonzero(struct input input)
+{
+    int64_t count = 0;
+
+    for (int64_t i = 0; i < input.x->n; i++)
+        count += !absent(input, i) && input.x->values[i] != 0;
+    return count;
+}
+
+static long double fold_integers(hiplaunch_op op, const struct array *x)
+{
+    uint64_t sign = (uint64_t)formats[x->type].is_signed << (8 * formats[x->type].size - 1);
+    uint64_t total = op == HIPLAUNCH_PROD ? 1 : op == HIPLAUNCH_AND ? UINT64_MAX : 0;
+
+    for (int64_t i = 0; i < x->n; i++) {
+        uint64_t value = (array_bits(x, i) ^ sign) - sign;
+
+        total = op == HIPLAUNCH_SUM    ? total + value
+                : op == HIPLAUNCH_PROD ? total * value
+                : op == HIPLAUNCH_AND  ? total & value
+                : op == HIPLAUNCH_OR   ? total | value
+                                       : total ^ value;
+    }
+    return decode(op == HIPLAUNCH_SUM || op == HIPLAUNCH_PROD ? wide_type(x->type) : x->type, total);
+}
+
+struct sums {
+    long double count, sum, magnitudes;
+};
+
+/* Of the terms of x - centre. Blocks keep the error of millions of terms far below a double's. */
+static struct sums add_terms(hiplaunch_op op, struct input input, long double centre)
+{
+    struct sums sums = {0, 0, 0};
+    long double block = 0;
+
+    for (int64_t i = 0; i < input.x->n; i++) {
+        long double x = input.x->values[i] - centre;
+
+        if (absent(input, i))
+            continue;
+        x = op == DOT ? x * input.y->values[i] : op == HIPLAUNCH_NRM2 ? x * x : op == HIPLAUNCH_ASUM ? fabsl(x) : x;
+        block += x;
+        sums.magnitudes += fabsl(x);
+        sums.count++;
+        if (i % 256 == 0) {
+            sums.sum += block;
+            block = 0;
+        }
+    }
+    sums.sum += block;
+    return sums;
+}
+
+static struct expected add(hiplaunch_op op, struct input input)
+{
+    struct sums sums = add_terms(op, input, 0);
+    long double error = allowed_error(input.x->type);
+    /* Each product may underflow by itself. */
+    long double underflow = op == DOT && sums.magnitudes > 0 ? sums.count * tiniest_of(wide_type(input.x->type)) : 0;
+
+    if (op == HIPLAUNCH_NRM2)
+        return (struct expected){sqrtl(sums.sum), error * sqrtl(sums.sum)};
+    return (struct expected){sums.sum, error * sums.magnitudes + underflow};
+}
+
+static struct expected multiply(struct input input)
+{
+    long double product = 1;
+    int64_t exponent = 0;
+
+    for (int64_t i = 0; i < input.x->n; i++) {
+        int taken = 0;
+
+        if (!absent(input, i))
+            product *= input.x->values[i];
+        if (i % 8 == 0 && isfinite(product))
+            product = frexpl(product, &taken);
+        exponent += taken;
+    }
+    product = ldexpl(product, exponent < -12000 ? -12000 : exponent > 12000 ? 12000 : (int)exponent);
+    /* Each multiplication rounds, and the errors add as a random walk. */
+    return (struct expected){product, fabsl(product) * allowed_error(input.x->type) * (1 + sqrtl(input.x->n) / 4)};
+}
+
+static void mean_and_variance(struct input input, struct expected *expected)
+{
+    struct sums sums = add_terms(HIPLAUNCH_SUM, input, 0);
+    long double error = allowed_error(input.x->type);
+    long double mean = sums.sum / sums.count;
+    /* What the mean lacks in long double would otherwise count as spread. */
+    long double lack = add_terms(HIPLAUNCH_SUM, input, mean).sum / sums.count;
+    long double variance = add_terms(HIPLAUNCH_NRM2, input, mean).sum / sums.count - lack * lack;
+
+    expected[0] = (struct expected){mean, 4 * error * sums.magnitudes / sums.count};
+    expected[1] = (struct expected){variance, 16 * error * variance};
+}
+
+static void reference(hiplaunch_op op, struct input input, struct expected *expected)
+{
+    hiplaunch_type type = input.x->type;
+
+    if (op == HIPLAUNCH_MIN || op == HIPLAUNCH_MINMAX)
+        (expected++)->value = picked(HIPLAUNCH_ARGMIN, input, most_of(type));
+    if (op == HIPLAUNCH_MIN)
+        return;
+    if (op == HIPLAUNCH_MAX || op == HIPLAUNCH_MINMAX)
+        expected->value = picked(HIPLAUNCH_ARGMAX, input, least_of(type));
+    else if (op == HIPLAUNCH_ABSMAX)
+        expected->value = fabsl(picked(HIPLAUNCH_ARGABSMAX, input, 0));
+    else if (op == HIPLAUNCH_ARGMIN || op == HIPLAUNCH_ARGMAX || op == HIPLAUNCH_ARGABSMAX)
+        expected->value = pick(op, input);
+    else if (op == HIPLAUNCH_COUNT_NONZERO)
+        expected->value = count_nonzero(input);
+    else if (!is_floating(type))
+        expected->value = fold_integers(op, input.x);
+    else if (op == HIPLAUNCH_MEAN_VAR)
+        mean_and_variance(input, expected);
+    else
+        *expected = op == HIPLAUNCH_PROD ? multiply(input) : add(op, input);
+}
+
+static bool agrees(hiplaunch_type type, uint64_t bits, struct expected expected)
+{
+    long double value = decode(type, bits);
+
+    if (isnan(expected.value) || isnan(value))
+        return isnan(expected.value) && isnan(value);
+    if (bits == encode(type, expected.value))
+        return true;
+    return expected.tolerance > 0 && isfinite(expected.tolerance) &&
+           fabsl(value - expected.value) <= expected.tolerance + tiniest_of(type);
+}
+
+void expect_within(hiplaunch_op op, const struct array *x, const struct array *y, uint32_t flags,
+                   const struct expected *expected)
+{
+    struct result result = run(op, x, y, flags);
+
+    for (uint32_t i = 0; i < result.count && i < LENGTH(result.bits); i++)
+        if (!agrees(result.type, result.bits[i], expected[i]))
+            ck_abort_msg("%s: value %u is %.21Lg, not %.21Lg within %.3Lg", describe(op, x, y, flags), i,
+                         decode(result.type, result.bits[i]), expected[i].value, expected[i].tolerance);
+}
+
+void check(hiplaunch_op op, const struct array *x, const struct array *y, uint32_t flags)
+{
+    struct expected expected[2] = {{0, 0}, {0, 0}};
+
+    reference(op, (struct input){x, op == DOT ? y : NULL, flags & HIPLAUNCH_SKIP_NAN}, expected);
+    expect_within(op, x, y, flags, expected);
+}
+
+void check_every_op(const struct array *x, const struct array *y, uint32_t flags)
+{
+    for (hiplaunch_op op = HIPLAUNCH_SUM; op < (y ? DOT + 1 : DOT); op++) {
+        bool never_exact = is_floating(x->type) && (op == HIPLAUNCH_PROD || op == HIPLAUNCH_MEAN_VAR);
+
+        if (takes(op, x->type))
+            check(op, x, y, never_exact ? flags & ~(uint32_t)HIPLAUNCH_EXACT : flags);
+    }
+}

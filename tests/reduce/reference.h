@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+/* Checks of results against plain loops in long double. */
+#ifndef TESTS_REDUCE_REFERENCE_H
+#define TESTS_REDUCE_REFERENCE_H
+
+#include "reduce/array.h"
+
+/* With no tolerance, a result must be the value rounded to its type, and a zero must have the same sign. */
+struct expected {
+    long double value, tolerance;
+};
+
+/* Runs the call and compares its one or two values. */
+void expect_within(hiplaunch_op op, const struct array *x, const struct array *y, uint32_t flags,
+                   const struct expected *expected);
+
+/* Runs the call and compares with the reference. */
+void check(hiplaunch_op op, const struct array *x, const struct array *y, uint32_t flags);
+
+/* Checks every op that takes the type, and dot if there is a y. */
+void check_every_op(const struct array *x, const struct array *y, uint32_t flags);
+
+/* The error allowed to a floating result that is not exact, as a part of the sum of its terms' magnitudes. */
+long double allowed_error(hiplaunch_type type);
+
+#endif
