@@ -4,6 +4,8 @@
 
 #include "core/log.h"
 
+#include <hiplaunch/detail/fail.h>
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -51,6 +53,11 @@ void hl_set_error(const char *format, ...)
     if (!open_attempts)
         hl_log(HIPLAUNCH_LOG_ERROR, "%s", message);
     memcpy(last_error, message, strlen(message) + 1);
+}
+
+hiplaunch_status hiplaunch_fail_(hiplaunch_status status, const char *message)
+{
+    return hl_fail(status, "%s", message);
 }
 
 void hl_attempt_begin(struct hl_attempt *attempt)
