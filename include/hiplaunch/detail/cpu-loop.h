@@ -30,22 +30,26 @@ static inline __attribute__((unused)) void hiplaunch_attach_(struct hiplaunch_cp
 #define HIPLAUNCH_THREAD_INDEX_(work) (&threadIdx)
 #endif
 
-/* Runs the statement for each thread that the executor hands out. It may read hiplaunch_thread and hiplaunch_block. */
-#define HIPLAUNCH_CPU_LOOP_(work, ...)                                                               \
-    hiplaunch_attach_(work);                                                                         \
-    for (const struct hiplaunch_cpu_span_ *hiplaunch_span; (hiplaunch_span = (work)->next(work));) { \
-        hiplaunch_dim3 *const hiplaunch_index = HIPLAUNCH_THREAD_INDEX_(work);                       \
-        const hiplaunch_dim3 hiplaunch_block __attribute__((unused)) = *(work)->block_index;         \
-        do {                                                                                         \
-            hiplaunch_dim3 hiplaunch_thread = hiplaunch_span->first;                                 \
-            const uint32_t hiplaunch_end = hiplaunch_thread.x - hiplaunch_span->count;               \
-            hiplaunch_index->y = hiplaunch_thread.y;                                                 \
-            hiplaunch_index->z = hiplaunch_thread.z;                                                 \
-            do {                                                                                     \
-                hiplaunch_index->x = hiplaunch_thread.x;                                             \
-                __VA_ARGS__;                                                                         \
-            } while (!(work)->interleaved && --hiplaunch_thread.x != hiplaunch_end);                 \
-        } while (!(work)->interleaved && (++hiplaunch_span)->count);                                 \
+/*
+ * Runs the statement for each thread that the executor hands out. It may read hiplaunch_thread and hiplaunch_block.
+ * The inner loop looks for a change of `interleaved`, a test that folds away if the kernel calls nothing.
+ */
+#define HIPLAUNCH_CPU_LOOP_(work, ...)                                                                       \
+    hiplaunch_attach_(work);                                                                                 \
+    for (const struct hiplaunch_cpu_span_ *hiplaunch_span; (hiplaunch_span = (work)->next(work));) {         \
+        hiplaunch_dim3 *const hiplaunch_index = HIPLAUNCH_THREAD_INDEX_(work);                               \
+        const hiplaunch_dim3 hiplaunch_block __attribute__((unused)) = *(work)->block_index;                 \
+        do {                                                                                                 \
+            hiplaunch_dim3 hiplaunch_thread = hiplaunch_span->first;                                         \
+            const uint32_t hiplaunch_end = hiplaunch_thread.x - hiplaunch_span->count;                       \
+            const bool hiplaunch_interleaved = (work)->interleaved;                                          \
+            hiplaunch_index->y = hiplaunch_thread.y;                                                         \
+            hiplaunch_index->z = hiplaunch_thread.z;                                                         \
+            do {                                                                                             \
+                hiplaunch_index->x = hiplaunch_thread.x;                                                     \
+                __VA_ARGS__;                                                                                 \
+            } while ((work)->interleaved == hiplaunch_interleaved && --hiplaunch_thread.x != hiplaunch_end); \
+        } while (!(work)->interleaved && (++hiplaunch_span)->count);                                         \
     }
 
 #ifdef __cplusplus
