@@ -100,21 +100,28 @@ static bool find_ready(struct hl_runner *runner)
     return true;
 }
 
-static inline uint64_t switch_to_ready(struct hl_runner *runner, struct hl_context *from)
+static inline uint64_t switch_to(struct hl_runner *runner, struct hl_context *from, struct hl_thread *next)
 {
-    struct hl_block *block = &runner->block;
-    const unsigned lane = highest_bit(block->ready);
-    struct hl_thread *next = block->lanes + lane;
-
-    block->ready ^= UINT64_C(1) << lane;
-    block->current = next;
+    runner->block.current = next;
     *runner->work.thread_index = next->span.first;
     return hl_context_switch(from, &next->context, next->result);
 }
 
-__attribute__((noinline)) static uint64_t pass_beyond_warp(struct hl_runner *runner, struct hl_context *from)
+/* Takes the highest run of adjacent lanes out of those that are ready. */
+__attribute__((noinline)) static uint64_t start_run(struct hl_runner *runner, struct hl_context *from)
 {
-    return find_ready(runner) ? switch_to_ready(runner, from) : hl_context_switch(from, &runner->home, 0);
+    struct hl_block *block = &runner->block;
+
+    if (!block->ready && !find_ready(runner))
+        return hl_context_switch(from, &runner->home, 0);
+
+    const unsigned first = highest_bit(block->ready);
+    const uint64_t gaps = ~block->ready & lowest_lanes(first);
+    const unsigned last = gaps ? highest_bit(gaps) + 1 : 0;
+
+    block->ready &= lowest_lanes(last);
+    block->last = block->lanes + last;
+    return switch_to(runner, from, block->lanes + first);
 }
 
 /*
@@ -123,7 +130,9 @@ __attribute__((noinline)) static uint64_t pass_beyond_warp(struct hl_runner *run
  */
 static inline uint64_t pass(struct hl_runner *runner, struct hl_context *from)
 {
-    return runner->block.ready ? switch_to_ready(runner, from) : pass_beyond_warp(runner, from);
+    struct hl_thread *current = runner->block.current;
+
+    return current != runner->block.last ? switch_to(runner, from, current - 1) : start_run(runner, from);
 }
 
 /* Starting and ending */
@@ -135,8 +144,9 @@ __attribute__((noinline)) static spans finish_hosted(struct hl_runner *runner)
 
     block->hosted->context = block->spare;
     block->hosted->result = (uintptr_t)&block->hosted->span;
+    block->ready |= lowest_lanes(current_lane(block)) & ~lowest_lanes((uint32_t)(block->last - block->lanes));
     block->current = block->hosted = NULL;
-    pass(runner, &runner->home);
+    start_run(runner, &runner->home);
     runner->work.interleaved = false;
     runner->work.next = hl_next_block;
     return hl_next_block(&runner->work);
@@ -235,7 +245,7 @@ __attribute__((noinline)) static void interleave(struct hl_runner *runner)
     block->live[own_warp] = lowest_lanes(lane + 1);
     enter_warp(runner, own_warp);
     block->ready = lowest_lanes(lane);
-    block->current = block->hosted = block->lanes + lane;
+    block->current = block->last = block->hosted = block->lanes + lane;
     block->spare = block->hosted->context;
     block->hosted->context = runner->home;
     work->interleaved = true;

@@ -31,9 +31,8 @@ static void start(struct hl_stack *self)
 
 #ifdef HL_NATIVE_CONTEXT
 
-/* Lays out, below `top`, registers from which hl_swap_stacks calls function(stack). Returns where they are. */
-__attribute__((visibility("hidden"))) void *hl_prepare_stack(void *top, void (*function)(struct hl_stack *),
-                                                             struct hl_stack *stack);
+/* Makes the registers call function(stack) when they are loaded, below their stack pointer. */
+__attribute__((visibility("hidden"))) void hl_aim_registers(struct hl_registers *registers, void (*function)(struct hl_stack *), struct hl_stack *stack);
 
 bool hl_context_watched;
 
@@ -42,14 +41,15 @@ __attribute__((constructor)) static void look_for_sanitizers(void)
     hl_context_watched = __sanitizer_start_switch_fiber || __tsan_switch_to_fiber;
 }
 
-static void *prepare(struct hl_stack *stack)
+static void prepare(struct hl_context *context)
 {
-    return hl_prepare_stack((char *)stack->bottom + stack->size, start, stack);
+    context->registers.stack_pointer = (char *)context->stack->bottom + context->stack->size;
+    hl_aim_registers(&context->registers, start, context->stack);
 }
 
 static void swap(struct hl_context *from, struct hl_context *to)
 {
-    hl_swap_stacks(&from->saved, &to->saved, 0);
+    hl_swap_registers(&from->registers, &to->registers, 0);
 }
 
 #else
@@ -63,8 +63,9 @@ static void start_from_halves(unsigned high, unsigned low)
     start((struct hl_stack *)(uintptr_t)((uint64_t)high << 32 | low));
 }
 
-static void *prepare(struct hl_stack *stack)
+static void prepare(struct hl_context *context)
 {
+    const struct hl_stack *stack = context->stack;
     const uint64_t address = (uintptr_t)stack;
     ucontext_t *registers = (ucontext_t *)((char *)stack->bottom + stack->size) - 1;
 
@@ -72,17 +73,17 @@ static void *prepare(struct hl_stack *stack)
     registers->uc_link = NULL;
     registers->uc_stack = (stack_t){.ss_sp = stack->bottom, .ss_size = stack->size - sizeof *registers};
     makecontext(registers, (void (*)(void))start_from_halves, 2, (unsigned)(address >> 32), (unsigned)address);
-    return registers;
+    context->registers.saved = registers;
 }
 
 static void swap(struct hl_context *from, struct hl_context *to)
 {
     ucontext_t registers = {0};
-    ucontext_t *next = to->saved;
+    ucontext_t *next = to->registers.saved;
 
     /* A fiber may have last run on another thread, whose signal mask must not come along. */
     pthread_sigmask(SIG_SETMASK, NULL, &next->uc_sigmask);
-    from->saved = &registers;
+    from->registers.saved = &registers;
     swapcontext(&registers, next);
 }
 
@@ -93,13 +94,14 @@ void hl_context_make(struct hl_context *context, struct hl_stack *stack)
     if (__tsan_create_fiber)
         stack->tsan_fiber = __tsan_create_fiber(0);
     stack->valgrind_id = VALGRIND_STACK_REGISTER(stack->bottom, (char *)stack->bottom + stack->size);
-    *context = (struct hl_context){prepare(stack), stack};
+    context->stack = stack;
+    prepare(context);
 }
 
 void hl_context_adopt(struct hl_context *context, struct hl_stack *stack)
 {
     *stack = (struct hl_stack){.tsan_fiber = __tsan_get_current_fiber ? __tsan_get_current_fiber() : NULL};
-    *context = (struct hl_context){NULL, stack};
+    *context = (struct hl_context){.stack = stack};
 }
 
 void hl_stack_forget(struct hl_stack *stack)
@@ -137,7 +139,7 @@ _Noreturn void hl_context_redirect(struct hl_context *from, struct hl_context *t
 #ifdef HL_NATIVE_CONTEXT
     /* A plain switch never looks at the entry, so start afresh below the frames that wait. */
     if (!hl_context_watched)
-        to->saved = hl_prepare_stack(to->saved, start, to->stack);
+        hl_aim_registers(&to->registers, start, to->stack);
 #endif
     hl_context_switch(from, to, 0);
     __builtin_unreachable();

@@ -26,8 +26,23 @@ struct hl_stack {
     unsigned valgrind_id;
 };
 
+/* As switch.S lays them out. */
+struct hl_registers {
+#if !defined(HL_NATIVE_CONTEXT)
+    struct ucontext_t *saved; /* on the stack itself */
+#elif defined(__x86_64__)
+    uint64_t before[6];
+    void *stack_pointer;
+    uint64_t after[1];
+#else
+    uint64_t before[6];
+    void *stack_pointer;
+    uint64_t after[15];
+#endif
+};
+
 struct hl_context {
-    void *saved; /* the registers, on the stack itself */
+    struct hl_registers registers;
     struct hl_stack *stack;
 };
 
@@ -49,7 +64,7 @@ uint64_t hl_context_switch_carefully(struct hl_context *from, struct hl_context 
 
 #ifdef HL_NATIVE_CONTEXT
 __attribute__((visibility("hidden"))) extern bool hl_context_watched;
-__attribute__((visibility("hidden"))) uint64_t hl_swap_stacks(void **from, void **to, uint64_t value);
+__attribute__((visibility("hidden"))) uint64_t hl_swap_registers(struct hl_registers *from, const struct hl_registers *to, uint64_t value);
 #endif
 
 /* Leaves `from` and resumes `to`, whose own switch returns the value. The two may be the same. */
@@ -57,7 +72,7 @@ static inline uint64_t hl_context_switch(struct hl_context *from, struct hl_cont
 {
 #ifdef HL_NATIVE_CONTEXT
     if (__builtin_expect(!hl_context_watched, 1))
-        return hl_swap_stacks(&from->saved, &to->saved, value);
+        return hl_swap_registers(&from->registers, &to->registers, value);
 #endif
     return hl_context_switch_carefully(from, to, value);
 }

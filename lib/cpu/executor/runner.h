@@ -17,6 +17,7 @@ struct hl_grid;
 /* A block that is being interleaved. Only one of its warps runs at a time, and that one's lanes take turns. */
 struct hl_block {
     struct hl_thread *current;
+    struct hl_thread *last; /* the turn passes down from the current thread to this one */
     struct hl_thread *lanes; /* of the running warp */
     uint64_t ready;          /* its lanes that have yet to take their turn */
     uint32_t warp;           /* its number */

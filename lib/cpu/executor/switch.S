@@ -1,10 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The switch between stacks on x86-64 and AArch64. It is an ordinary call, so it saves only the registers that a callee
- * must. The floating-point mode is the host thread's, and is not switched.
- *
- *   uint64_t hl_swap_stacks(void **from, void **to, uint64_t value);
- *   void *hl_prepare_stack(void *top, void (*function)(struct hl_stack *), struct hl_stack *stack);
+ * must. They go into the contexts, which lie side by side, and not onto the stacks, each of which is a miss in the TLB.
+ * The floating-point mode is the host thread's, and is not switched. context.h declares the functions and the layout.
  */
 #include "cpu/executor/context.h"
 
@@ -28,46 +26,54 @@
 
 #ifdef __x86_64__
 
-function hl_swap_stacks
-        .irp    register, rbp, rbx, r12, r13, r14, r15
-        push    %\register
-        .cfi_adjust_cfa_offset 8
-        .cfi_rel_offset \register, 0
-        .endr
-        mov     %rsp, (%rdi)
-        mov     (%rsi), %rsp
-        mov     %rdx, %rax
-        .irp    register, r15, r14, r13, r12, rbx, rbp
-        pop     %\register
+        .macro  registers move
+        \move   rbx, 0
+        \move   rbp, 8
+        \move   r12, 16
+        \move   r13, 24
+        \move   r14, 32
+        \move   r15, 40
+        \move   rsp, 48
+        .endm
+
+        .macro  save register, offset
+        mov     %\register, \offset(%rdi)
+        .endm
+
+        .macro  load register, offset
+        mov     \offset(%rsi), %\register
+        .endm
+
+function hl_swap_registers
+        pop     %rcx
         .cfi_adjust_cfa_offset -8
-        .cfi_restore \register
-        .endr
+        .cfi_register rip, rcx
+        mov     %rcx, 56(%rdi)
+        registers save
+        .cfi_undefined rip
+        registers load
+        mov     %rdx, %rax
         /*
          * A return would be predicted to go where this call came from, which is wrong whenever the next thread waits at
          * another barrier. A jump is predicted from its history, and threads take turns in long runs.
          */
-        pop     %rcx
-        .cfi_adjust_cfa_offset -8
-        .cfi_register rip, rcx
-        notrack jmp *%rcx
-end hl_swap_stacks
+        notrack jmp *56(%rsi)
+end hl_swap_registers
 
-function hl_prepare_stack
-        and     $-16, %rdi
-        lea     -56(%rdi), %rax
-        lea     .Lstart(%rip), %rcx
-        mov     %rsi, 16(%rax)          /* r13 */
-        mov     %rdx, 24(%rax)          /* r12 */
-        movq    $0, 40(%rax)            /* rbp: the end of the chain of frames */
-        mov     %rcx, 48(%rax)
+function hl_aim_registers
+        lea     .Lstart(%rip), %rax
+        mov     %rdx, 0(%rdi)           /* rbx */
+        movq    $0, 8(%rdi)             /* rbp: the end of the chain of frames */
+        mov     %rsi, 16(%rdi)          /* r12 */
+        mov     %rax, 56(%rdi)
         ret
-end hl_prepare_stack
+end hl_aim_registers
 
 function hl_stack_base
         .cfi_undefined rip
 .Lstart:
-        mov     %r12, %rdi
-        call    *%r13
+        mov     %rbx, %rdi
+        call    *%r12
         ud2
 end hl_stack_base
 
@@ -80,42 +86,35 @@ end hl_stack_base
 
 #else
 
-        .macro  registers op
-        \op     x19, x20, [sp, 0]
-        \op     x21, x22, [sp, 16]
-        \op     x23, x24, [sp, 32]
-        \op     x25, x26, [sp, 48]
-        \op     x27, x28, [sp, 64]
-        \op     x29, x30, [sp, 80]
-        \op     d8, d9, [sp, 96]
-        \op     d10, d11, [sp, 112]
-        \op     d12, d13, [sp, 128]
-        \op     d14, d15, [sp, 144]
+        .macro  registers move, base
+        \move   x19, x20, [\base, 0]
+        \move   x21, x22, [\base, 16]
+        \move   x29, x30, [\base, 32]
+        \move   x9, x23, [\base, 48]
+        \move   x24, x25, [\base, 64]
+        \move   x26, x27, [\base, 80]
+        \move   x28, x10, [\base, 96]   /* x10 only fills the pair */
+        \move   d8, d9, [\base, 112]
+        \move   d10, d11, [\base, 128]
+        \move   d12, d13, [\base, 144]
+        \move   d14, d15, [\base, 160]
         .endm
 
-function hl_swap_stacks
-        sub     sp, sp, 160
-        .cfi_adjust_cfa_offset 160
-        registers stp
+function hl_swap_registers
         mov     x9, sp
-        str     x9, [x0]
-        ldr     x9, [x1]
+        registers stp, x0
+        registers ldp, x1
         mov     sp, x9
-        registers ldp
-        add     sp, sp, 160
-        .cfi_adjust_cfa_offset -160
         mov     x0, x2
         ret
-end hl_swap_stacks
+end hl_swap_registers
 
-function hl_prepare_stack
-        and     x0, x0, -16
-        sub     x0, x0, 160
+function hl_aim_registers
         adr     x9, .Lstart
         stp     x1, x2, [x0, 0]         /* x19, x20 */
-        stp     xzr, x9, [x0, 80]       /* x29: the end of the chain of frames; x30 */
+        stp     xzr, x9, [x0, 32]       /* x29: the end of the chain of frames; x30 */
         ret
-end hl_prepare_stack
+end hl_aim_registers
 
 function hl_stack_base
         .cfi_undefined x30
