@@ -19,11 +19,6 @@ static unsigned highest_bit(uint64_t bits)
     return 63U ^ (unsigned)__builtin_clzll(bits);
 }
 
-static unsigned current_lane(const struct hl_block *block)
-{
-    return (unsigned)(block->current - block->lanes);
-}
-
 /* Failure */
 
 static _Noreturn void escape(void *runner)
@@ -78,45 +73,19 @@ static void open_barrier(struct hl_runner *runner)
     block->opened = true;
 }
 
-/*
- * Finds lanes that can run, or returns false if all have returned. Warps ascend as in the plain loop up to the first
- * barrier, while kernels mostly load. Then they descend, which serves tree reductions written for a wider warp too.
- */
-static bool find_ready(struct hl_runner *runner)
-{
-    struct hl_block *block = &runner->block;
-
-    if (block->calls.waiting) {
-        block->ready = hl_warp_resolve(&block->calls, block->live[block->warp], block->lanes);
-        if (!block->ready)
-            report_deadlock(runner);
-        return true;
-    }
-    if (!block->pending)
-        open_barrier(runner);
-    if (!block->pending)
-        return false;
-    enter_warp(runner, block->opened ? highest_bit(block->pending) : (uint32_t)__builtin_ctz(block->pending));
-    return true;
-}
-
-static inline uint64_t switch_to(struct hl_runner *runner, struct hl_context *from, struct hl_thread *next)
+static uint64_t switch_to(struct hl_runner *runner, struct hl_context *from, struct hl_thread *next)
 {
     runner->block.current = next;
     *runner->work.thread_index = next->span.first;
     return hl_context_switch(from, &next->context, next->result);
 }
 
-/* Takes the highest run of adjacent lanes out of those that are ready. */
-__attribute__((noinline)) static uint64_t start_run(struct hl_runner *runner, struct hl_context *from)
+/* Takes the highest adjacent lanes out of those that are ready. Careful switches are made one at a time. */
+static uint64_t run_lanes(struct hl_runner *runner, struct hl_context *from)
 {
     struct hl_block *block = &runner->block;
-
-    if (!block->ready && !find_ready(runner))
-        return hl_context_switch(from, &runner->home, 0);
-
     const unsigned first = highest_bit(block->ready);
-    const uint64_t gaps = ~block->ready & lowest_lanes(first);
+    const uint64_t gaps = (hl_context_is_quick() ? ~block->ready : UINT64_MAX) & lowest_lanes(first);
     const unsigned last = gaps ? highest_bit(gaps) + 1 : 0;
 
     block->ready &= lowest_lanes(last);
@@ -124,15 +93,69 @@ __attribute__((noinline)) static uint64_t start_run(struct hl_runner *runner, st
     return switch_to(runner, from, block->lanes + first);
 }
 
-/*
- * Gives the turn away, and returns the thread's result when it comes back. The hot paths reach the switch by tail calls
- * alone, so that it lands in the kernel itself.
- */
-static inline uint64_t pass(struct hl_runner *runner, struct hl_context *from)
+/* One run through all the warps, which leaves things as they stand after the last of them. */
+static uint64_t run_block(struct hl_runner *runner, struct hl_context *from)
 {
-    struct hl_thread *current = runner->block.current;
+    struct hl_block *block = &runner->block;
 
-    return current != runner->block.last ? switch_to(runner, from, current - 1) : start_run(runner, from);
+    block->pending = block->warp = 0;
+    block->last = block->lanes = runner->space->threads;
+    return switch_to(runner, from, block->lanes + runner->block_threads - 1);
+}
+
+/* Cuts a run through the block short at the end of the current warp. */
+static void confine_run(struct hl_block *block)
+{
+    if (block->warp == block->current->warp)
+        return;
+    block->warp = block->current->warp;
+    block->pending = (uint32_t)lowest_lanes(block->warp);
+    block->last = block->lanes = block->current - block->current->lane;
+}
+
+/*
+ * Starts the next run of threads, or goes home if all have returned. Warps ascend as in the plain loop up to the first
+ * barrier, while kernels mostly load. Then they descend, which serves tree reductions written for a wider warp too.
+ */
+__attribute__((noinline)) static uint64_t start_run(struct hl_runner *runner, struct hl_context *from)
+{
+    struct hl_block *block = &runner->block;
+
+    if (!block->ready && block->calls.waiting) {
+        block->ready = hl_warp_resolve(&block->calls, block->live[block->warp], block->lanes);
+        if (!block->ready)
+            report_deadlock(runner);
+    }
+    if (block->ready)
+        return run_lanes(runner, from);
+    if (!block->pending) {
+        open_barrier(runner);
+        if (!block->pending)
+            return hl_context_switch(from, &runner->home, 0);
+        if (block->whole && hl_context_is_quick())
+            return run_block(runner, from);
+    }
+    enter_warp(runner, block->opened ? highest_bit(block->pending) : (uint32_t)__builtin_ctz(block->pending));
+    return run_lanes(runner, from);
+}
+
+/* Within a run, the turn goes to the thread below. Callers make this a tail call, so that it lands in the kernel. */
+static inline uint64_t step_down(struct hl_runner *runner, struct hl_thread *self)
+{
+    struct hl_thread *next = self - 1;
+
+    runner->block.current = next;
+    *runner->work.thread_index = next->span.first;
+    hl_context_prefetch(&self[-HL_LOOKAHEAD].context);
+    return hl_context_switch_quickly(&self->context, &next->context, next->result);
+}
+
+/* Gives the turn away, and returns the thread's result when it comes back. */
+static inline uint64_t pass(struct hl_runner *runner)
+{
+    struct hl_thread *self = runner->block.current;
+
+    return self != runner->block.last ? step_down(runner, self) : start_run(runner, &self->context);
 }
 
 /* Starting and ending */
@@ -144,9 +167,11 @@ __attribute__((noinline)) static spans finish_hosted(struct hl_runner *runner)
 
     block->hosted->context = block->spare;
     block->hosted->result = (uintptr_t)&block->hosted->span;
-    block->ready |= lowest_lanes(current_lane(block)) & ~lowest_lanes((uint32_t)(block->last - block->lanes));
+    confine_run(block);
+    block->ready |= lowest_lanes(block->current->lane) & ~lowest_lanes(block->last->lane);
     block->current = block->hosted = NULL;
     start_run(runner, &runner->home);
+    block->current = block->last = NULL;
     runner->work.interleaved = false;
     runner->work.next = hl_next_block;
     return hl_next_block(&runner->work);
@@ -163,11 +188,12 @@ static spans next_thread(struct hiplaunch_cpu_work *work)
         block->starting = false;
         return &self->span;
     }
-    block->live[block->warp] &= ~(UINT64_C(1) << current_lane(block));
+    block->live[self->warp] &= ~(UINT64_C(1) << self->lane);
+    block->whole = false;
     if (self == block->hosted)
         return finish_hosted(runner);
     self->result = (uintptr_t)&self->span;
-    return (spans)(uintptr_t)pass(runner, &self->context); /* NOLINT(performance-no-int-to-ptr) */
+    return (spans)(uintptr_t)pass(runner); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 /* A fiber's life. It serves whichever runner holds its workspace. */
@@ -215,6 +241,8 @@ static void take_fibers(struct hl_runner *runner)
 
         thread->span = (struct hiplaunch_cpu_span_){hl_index_at(i, runner->work.block), 1};
         thread->result = (uintptr_t)&thread->span;
+        thread->warp = (uint8_t)(i / runner->work.warp_size);
+        thread->lane = (uint8_t)(i % runner->work.warp_size);
     }
     runner->space->runner = runner;
     runner->has_fibers = true;
@@ -242,6 +270,7 @@ __attribute__((noinline)) static void interleave(struct hl_runner *runner)
         block->live[warp] = warp < own_warp ? 0 : lowest_lanes(left < work->warp_size ? left : work->warp_size);
         block->pending |= (uint32_t)(warp >= own_warp) << warp;
     }
+    block->whole = own_warp == 0 && block->live[0] == lowest_lanes(lane + 1);
     block->live[own_warp] = lowest_lanes(lane + 1);
     enter_warp(runner, own_warp);
     block->ready = lowest_lanes(lane);
@@ -254,20 +283,21 @@ __attribute__((noinline)) static void interleave(struct hl_runner *runner)
 
 /* The kernel's calls */
 
-__attribute__((noinline)) static void first_barrier(struct hl_runner *runner)
+__attribute__((noinline)) static void barrier_ends_run(struct hl_runner *runner)
 {
-    interleave(runner);
-    pass(runner, &runner->block.current->context);
+    if (!runner->work.interleaved)
+        interleave(runner);
+    start_run(runner, &runner->block.current->context);
 }
 
 void hl_block_barrier(struct hiplaunch_cpu_work *work)
 {
     struct hl_runner *runner = hl_runner_of(work);
 
-    if (work->interleaved)
-        pass(runner, &runner->block.current->context);
+    if (runner->block.current != runner->block.last)
+        step_down(runner, runner->block.current);
     else
-        first_barrier(runner);
+        barrier_ends_run(runner);
 }
 
 uint32_t hl_block_count(struct hiplaunch_cpu_work *work, int predicate)
@@ -284,7 +314,7 @@ uint32_t hl_block_count(struct hiplaunch_cpu_work *work, int predicate)
 static _Noreturn void refuse_call(struct hl_runner *runner, uint64_t mask, uint32_t width)
 {
     const struct hl_block *block = &runner->block;
-    const unsigned lane = current_lane(block);
+    const unsigned lane = block->current->lane;
 
     if (mask >> lane & 1)
         hl_runner_fail(runner, HIPLAUNCH_ERROR_KERNEL, "lane %u of warp %u shuffles with width %d, not a power of two",
@@ -305,7 +335,8 @@ uint64_t hl_block_warp(struct hiplaunch_cpu_work *work, int call, uint64_t mask,
 
     if (!work->interleaved)
         interleave(runner);
-    lane = current_lane(block);
+    confine_run(block);
+    lane = block->current->lane;
     if (!(mask >> lane & 1) || !width || (width & (width - 1)))
         refuse_call(runner, mask, width);
     block->calls.waiting |= UINT64_C(1) << lane;
@@ -315,5 +346,5 @@ uint64_t hl_block_warp(struct hiplaunch_cpu_work *work, int call, uint64_t mask,
         .mask = call == HIPLAUNCH_WARP_ACTIVE_ ? (uintptr_t)__builtin_return_address(0) : mask,
         .value = value,
     };
-    return pass(runner, &block->current->context);
+    return pass(runner);
 }

@@ -32,7 +32,8 @@ static void start(struct hl_stack *self)
 #ifdef HL_NATIVE_CONTEXT
 
 /* Makes the registers call function(stack) when they are loaded, below their stack pointer. */
-__attribute__((visibility("hidden"))) void hl_aim_registers(struct hl_registers *registers, void (*function)(struct hl_stack *), struct hl_stack *stack);
+__attribute__((visibility("hidden"))) void
+hl_aim_registers(struct hl_registers *registers, void (*function)(struct hl_stack *), struct hl_stack *stack);
 
 bool hl_context_watched;
 
@@ -49,7 +50,7 @@ static void prepare(struct hl_context *context)
 
 static void swap(struct hl_context *from, struct hl_context *to)
 {
-    hl_swap_registers(&from->registers, &to->registers, 0);
+    hl_context_switch_quickly(from, to, 0);
 }
 
 #else

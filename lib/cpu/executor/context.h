@@ -62,18 +62,24 @@ void hl_stack_forget(struct hl_stack *stack);
 /* A switch that tells the sanitizers, or that has no assembly to use. */
 uint64_t hl_context_switch_carefully(struct hl_context *from, struct hl_context *to, uint64_t value);
 
+/* The bare switch, for use only where hl_context_is_quick(). */
 #ifdef HL_NATIVE_CONTEXT
 __attribute__((visibility("hidden"))) extern bool hl_context_watched;
-__attribute__((visibility("hidden"))) uint64_t hl_swap_registers(struct hl_registers *from, const struct hl_registers *to, uint64_t value);
+__attribute__((visibility("hidden"))) uint64_t hl_context_switch_quickly(struct hl_context *from, struct hl_context *to,
+                                                                         uint64_t value);
+#define hl_context_is_quick() (!hl_context_watched)
+#define hl_context_prefetch(context) __builtin_prefetch((context)->registers.stack_pointer)
+#else
+#define hl_context_switch_quickly hl_context_switch_carefully
+#define hl_context_is_quick() false
+#define hl_context_prefetch(context) ((void)0)
 #endif
 
 /* Leaves `from` and resumes `to`, whose own switch returns the value. The two may be the same. */
 static inline uint64_t hl_context_switch(struct hl_context *from, struct hl_context *to, uint64_t value)
 {
-#ifdef HL_NATIVE_CONTEXT
-    if (__builtin_expect(!hl_context_watched, 1))
-        return hl_swap_registers(&from->registers, &to->registers, value);
-#endif
+    if (hl_context_is_quick())
+        return hl_context_switch_quickly(from, to, value);
     return hl_context_switch_carefully(from, to, value);
 }
 

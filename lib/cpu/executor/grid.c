@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "cpu/executor/runner.h"
 #include "cpu/executor/sanitizers.h"
+#include "cpu/mode.h"
 #include "cpu/pool.h"
 
 #include <stdarg.h>
@@ -164,6 +165,7 @@ static void start_runner(struct hl_runner *runner, struct hl_grid *grid)
     runner->blocks_left = 0;
     runner->failed = runner->has_fibers = false;
     runner->space = NULL;
+    runner->block.current = runner->block.last = NULL;
 }
 
 static void finish_runner(struct hl_runner *runner)
@@ -185,13 +187,16 @@ __attribute__((noinline)) static void run_kernel(struct hl_runner *runner)
         runner->execution->run(&runner->work);
 }
 
+/* A GPU knows nothing of the caller's floating-point mode, and a result must not depend on who ran the block. */
 static void run_blocks(void *grid)
 {
+    const struct hl_mode mode = hl_mode_enter();
     struct hl_runner runner;
 
     start_runner(&runner, grid);
     run_kernel(&runner);
     finish_runner(&runner);
+    hl_mode_leave(mode);
 }
 
 hiplaunch_status hl_execute(const struct hl_execution *execution)

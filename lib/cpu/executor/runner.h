@@ -14,18 +14,22 @@
 
 struct hl_grid;
 
-/* A block that is being interleaved. Only one of its warps runs at a time, and that one's lanes take turns. */
+/*
+ * A block that is being interleaved. Its threads take turns in runs of adjacent threads, from the top down. A warp runs
+ * until each of its lanes is at the barrier or has returned, and only then does the next one start.
+ */
 struct hl_block {
-    struct hl_thread *current;
-    struct hl_thread *last; /* the turn passes down from the current thread to this one */
-    struct hl_thread *lanes; /* of the running warp */
-    uint64_t ready;          /* its lanes that have yet to take their turn */
-    uint32_t warp;           /* its number */
-    uint32_t pending;        /* the warps that have yet to run before the barrier opens */
-    bool opened;             /* a barrier has opened in this block */
-    bool starting;           /* the current fiber is on its way into the kernel's loop */
-    uint32_t votes;          /* for the barrier that is filling */
-    uint32_t count;          /* of the barrier that opened last */
+    struct hl_thread *current; /* NULL in the plain loop, as is `last` */
+    struct hl_thread *last;    /* of the run */
+    struct hl_thread *lanes;   /* of the warp in which the run ends */
+    uint64_t ready;            /* its lanes that can go on after the run */
+    uint32_t warp;             /* its number */
+    uint32_t pending;          /* the warps that have yet to run before the barrier opens */
+    bool opened;               /* a barrier has opened in this block */
+    bool whole;                /* no thread has returned */
+    bool starting;             /* the current fiber is on its way into the kernel's loop */
+    uint32_t votes;            /* for the barrier that is filling */
+    uint32_t count;            /* of the barrier that opened last */
     /* The thread that was in the plain loop stays on the host thread's stack, and sets its fiber aside meanwhile. */
     struct hl_thread *hosted;
     struct hl_context spare;

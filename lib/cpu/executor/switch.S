@@ -44,7 +44,7 @@
         mov     \offset(%rsi), %\register
         .endm
 
-function hl_swap_registers
+function hl_context_switch_quickly
         pop     %rcx
         .cfi_adjust_cfa_offset -8
         .cfi_register rip, rcx
@@ -58,7 +58,7 @@ function hl_swap_registers
          * another barrier. A jump is predicted from its history, and threads take turns in long runs.
          */
         notrack jmp *56(%rsi)
-end hl_swap_registers
+end hl_context_switch_quickly
 
 function hl_aim_registers
         lea     .Lstart(%rip), %rax
@@ -100,14 +100,14 @@ end hl_stack_base
         \move   d14, d15, [\base, 160]
         .endm
 
-function hl_swap_registers
+function hl_context_switch_quickly
         mov     x9, sp
         registers stp, x0
         registers ldp, x1
         mov     sp, x9
         mov     x0, x2
         ret
-end hl_swap_registers
+end hl_context_switch_quickly
 
 function hl_aim_registers
         adr     x9, .Lstart

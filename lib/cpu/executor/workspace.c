@@ -88,6 +88,7 @@ bool hl_workspace_make_fibers(struct hl_workspace *space, uint32_t count, size_t
     space->mapping = slot <= SIZE_MAX / count ? map(slot * count) : NULL;
     if (!space->mapping)
         return false;
+    space->threads = space->records + HL_LOOKAHEAD;
     space->fibers = count;
     space->stack_bytes = stack_bytes;
     for (size_t i = 0; i < count; i++) {

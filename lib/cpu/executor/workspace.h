@@ -14,13 +14,19 @@ struct hl_thread {
     _Alignas(64) struct hl_context context;
     struct hiplaunch_cpu_span_ span; /* itself alone */
     uint64_t result;                 /* what the call in which it waits will return */
-    bool in_kernel;                  /* the fiber is inside the kernel's loop */
+    uint8_t warp;
+    uint8_t lane;
+    bool in_kernel; /* the fiber is inside the kernel's loop */
 };
+
+/* How many turns early a thread's stack is fetched. A block's stacks overflow both the first cache and its TLB. */
+enum { HL_LOOKAHEAD = 4 };
 
 struct hl_workspace {
     _Alignas(256) unsigned char shared[HIPLAUNCH_CPU_SHARED_BYTES_];
-    struct hl_thread threads[HL_BLOCK_THREADS];
+    struct hl_thread records[HL_LOOKAHEAD + HL_BLOCK_THREADS];
     struct hl_stack stacks[HL_BLOCK_THREADS];
+    struct hl_thread *threads; /* the records, less a margin into which the first threads can look ahead */
     struct hl_runner *runner;
     struct hl_workspace *next;
     unsigned char *mapping;
