@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+/* PROD of integers. */
+#include "gpu/kernels/flat.hpp"
+
+namespace hl {
+
+template <class Bits>
+struct integer_product : reader_of<Bits> {
+    using partial = u64;
+
+    u64 product = 1;
+
+    /* Flipping the sign bit and taking it away extends the sign. */
+    HL_INLINE void add(Bits x, i64) { product *= (x ^ this->job.sign) - this->job.sign; }
+    HL_INLINE void add(pack<Bits> x, i64 first) { add_each(*this, x, first); }
+
+    HL_INLINE u64 total() const { return product; }
+    HL_INLINE u64 merge(u64 a, u64 b) const { return a * b; }
+    HL_INLINE void finish(u64 all) const { store_result(this->job, all); }
+};
+
+} // namespace hl
+
+HL_KERNELS_BY_SIZE(integer_product, hl::reduce_flat, hl::integer_product)

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: MIT */
+/* ARGMIN, ARGMAX and ARGABSMAX. */
+#include "gpu/kernels/key.hpp"
+
+namespace hl {
+
+/* Tracks only the first pack that holds the largest key. One thread finds the element in it at the end. */
+template <class Bits>
+struct position : reader_of<Bits> {
+    struct partial {
+        word_for<Bits> key;
+        i64 index;
+    };
+
+    /* If no key is above 0, they are all equal, and the first index is right. */
+    partial best = {0, 0};
+
+    HL_INLINE void offer(word_for<Bits> key, i64 index)
+    {
+        if (key > best.key)
+            best = {key, index};
+    }
+
+    HL_INLINE void add(Bits x, i64 index) { offer(key_of(this->job.order[0], x), index); }
+    HL_INLINE void add(pack<Bits> x, i64 first) { offer(largest_key(this->job.order[0], x), first); }
+
+    HL_INLINE partial total() const { return best; }
+
+    HL_INLINE partial merge(partial a, partial b) const
+    {
+        return b.key > a.key || (b.key == a.key && b.index < a.index) ? b : a;
+    }
+
+    HL_INLINE void finish(partial all) const
+    {
+        const hl_order &order = this->job.order[0];
+        const auto *x = static_cast<const Bits *>(this->job.x);
+
+        if (this->job.n == 0 || all.key < order.floor) {
+            store_result(this->job, i64{-1});
+            return;
+        }
+        while (all.index < this->job.n - 1 && key_of(order, x[all.index]) != all.key)
+            all.index++;
+        store_result(this->job, all.index);
+    }
+};
+
+} // namespace hl
+
+HL_KERNELS_BY_SIZE(position, hl::reduce_flat, hl::position)

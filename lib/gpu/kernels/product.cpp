@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: MIT */
+/* PROD of floats. */
+#include "gpu/kernels/flat.hpp"
+
+namespace hl {
+
+/* It has fewer loads in flight, since the arithmetic needs the registers. */
+template <class Format>
+struct product : reader_of<typename Format::bits, 1, HL_LOADS / 2> {
+    using bits = typename Format::bits;
+    using partial = hl_product;
+
+    /* This many factors cannot take a double out of its normal range. */
+    static constexpr int safe_factors = std::is_same_v<Format, f64> ? 1 : 4;
+
+    hl_product running = {1, 0};
+
+    HL_INLINE double factor(bits x) const
+    {
+        const auto value = Format::value(x);
+        return skips_nan(this->job) && is_nan(value) ? 1 : value;
+    }
+
+    HL_INLINE void add(bits x, i64) { running = merge(running, hl_product_of(factor(x))); }
+
+    HL_INLINE void add(pack<bits> x, i64)
+    {
+        unrolled<x.size / safe_factors>([&](int group) {
+            double in_group = 1;
+
+            unrolled<safe_factors>([&](int i) { in_group *= factor(x[group * safe_factors + i]); });
+            running = merge(running, hl_product_of(in_group));
+        });
+    }
+
+    HL_INLINE hl_product total() const { return running; }
+    HL_INLINE hl_product merge(hl_product a, hl_product b) const { return hl_product_merge(a, b); }
+
+    HL_INLINE void finish(hl_product all) const
+    {
+        store_result(this->job, static_cast<typename Format::wide>(hl_product_value(all)));
+    }
+};
+
+} // namespace hl
+
+HL_KERNELS_BY_FORMAT(product, hl::reduce_flat, hl::product)

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: MIT */
+/* SUM and ASUM of floats. */
+#include "gpu/kernels/flat.hpp"
+
+namespace hl {
+
+/* A pack is summed in the wide type and the packs in double, so the error does not grow with the count. */
+template <class Format>
+struct sum : reader_of<typename Format::bits> {
+    using bits = typename Format::bits;
+    using wide = typename Format::wide;
+    using partial = double;
+
+    const bits keep = static_cast<bits>(this->job.op == HIPLAUNCH_ASUM ? ~this->job.sign : ~u64{0});
+    double running = 0;
+
+    HL_INLINE wide term(bits x) const
+    {
+        const wide value = Format::value(x & keep);
+        return skips_nan(this->job) && is_nan(value) ? 0 : value;
+    }
+
+    HL_INLINE void add(bits x, i64) { running += term(x); }
+
+    HL_INLINE void add(pack<bits> x, i64)
+    {
+        wide in_pack = term(x[0]);
+
+        unrolled<x.size - 1>([&](int i) { in_pack += term(x[i + 1]); });
+        running += in_pack;
+    }
+
+    HL_INLINE double total() const { return running; }
+    HL_INLINE double merge(double a, double b) const { return a + b; }
+    HL_INLINE void finish(double all) const { store_sum<Format>(this->job, all); }
+};
+
+} // namespace hl
+
+HL_KERNELS_BY_FORMAT(sum, hl::reduce_flat, hl::sum)
