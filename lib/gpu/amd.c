@@ -1,0 +1,206 @@
+/* SPDX-License-Identifier: MIT */
+/* AMD GPUs, through the HIP runtime. */
+#include "gpu/amd.h"
+
+#include "gpu/comgr.h"
+#include "gpu/gpu.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static struct hl_hip_calls hip;
+
+#define SYMBOL(member, name, optional) {#name, (void *)&hip.member, optional},
+static const struct hl_symbol symbols[] = {HL_HIP_CALLS(SYMBOL) HL_HIP_USER_OBJECT_CALLS(SYMBOL){0}};
+
+enum { UNCHANGED = -1 };
+
+static const char *error_name(int error)
+{
+    return hip.error_name(error);
+}
+
+static int attach(struct hl_gpu *gpu)
+{
+    /* hipModuleLaunchKernel refuses more, whatever the attributes say. */
+    enum { GRID_Y_AND_Z = 65536 };
+    struct hl_properties *properties = &gpu->properties;
+    struct hl_hip_properties about = {0};
+    int major = gpu->version / 10000000;
+    int minor = gpu->version / 100000 % 100;
+    int error = hip.properties(&about, gpu->handle);
+
+    if (error)
+        return error;
+    snprintf(properties->target, sizeof properties->target, "%.63s", about.target);
+    snprintf(properties->runtime, sizeof properties->runtime, "HIP %d.%d", major, minor);
+    /* A dispatch counts threads, not blocks, and in 32 bits. */
+    properties->axis_threads = UINT32_MAX;
+    for (int axis = 1; axis < 3; axis++)
+        if (properties->grid[axis] > GRID_Y_AND_Z)
+            properties->grid[axis] = GRID_Y_AND_Z;
+    /* Earlier runtimes drop a user object with its graph, even while an instance of the graph remains. */
+    gpu->graphs_own_objects = major * 100 + minor >= 604 && hip.common.user_object_create &&
+                              hip.common.user_object_release && hip.common.graph_retain;
+    return 0;
+}
+
+static void detach(struct hl_gpu *gpu)
+{
+    (void)gpu;
+}
+
+static int enter(const struct hl_gpu *gpu, intptr_t *saved)
+{
+    int current = 0;
+    int error = hip.device_current(&current);
+
+    *saved = current == gpu->handle ? UNCHANGED : current;
+    return error || *saved == UNCHANGED ? error : hip.device_set(gpu->handle);
+}
+
+static void leave(intptr_t saved)
+{
+    if (saved != UNCHANGED)
+        hip.device_set((int)saved);
+}
+
+static int owns_stream(const struct hl_gpu *gpu, void *stream, bool *owns)
+{
+    *owns = hip.stream_device(stream) == gpu->handle;
+    return 0;
+}
+
+static int copy(void *to, const void *from, size_t bytes, void *stream)
+{
+    return hip.copy(to, from, bytes, HL_HIP_COPY_DEFAULT, stream);
+}
+
+static struct hl_place locate(const void *address)
+{
+    void *start = NULL;
+    size_t size = 0;
+
+    if (hip.address_range(&start, &size, address)) {
+        hl_vendor_forget_error(&hl_amd);
+        return (struct hl_place){false, false, UINTPTR_MAX};
+    }
+    /* For registered host memory the range may be given in other addresses than the caller's. */
+    if ((uintptr_t)address - (uintptr_t)start >= size)
+        return (struct hl_place){true, true, UINTPTR_MAX};
+    return (struct hl_place){true, true, (uintptr_t)start + size};
+}
+
+static bool host_can_reach(const void *address)
+{
+    struct hl_hip_pointer about = {0};
+
+    /* Before HIP 6, ordinary host memory is an error. */
+    if (hip.pointer_attributes(&about, address)) {
+        hl_vendor_forget_error(&hl_amd);
+        return true;
+    }
+    return !about.on_device || about.on_host || about.is_managed;
+}
+
+/* "gfx10-3-generic" serves processors whose name starts "gfx103". The runtime refuses the few exceptions. */
+static bool is_generic_for(const char *target, const char *device)
+{
+    const char *end = strstr(target, "-generic");
+
+    if (!end)
+        return false;
+    for (; target < end; target++)
+        if (*target != '-' && *target != *device++)
+            return false;
+    return true;
+}
+
+/* A target is a processor and the features that it insists on, as in "gfx90a:sramecc+:xnack-". */
+static bool runs(const struct hl_gpu *gpu, const char *target)
+{
+    const char *device = gpu->properties.target;
+    size_t length = strcspn(target, ":");
+
+    if (!is_generic_for(target, device) && (length != strcspn(device, ":") || strncmp(target, device, length) != 0))
+        return false;
+    for (const char *feature = target + length; *feature; feature += length) {
+        length = 1 + strcspn(feature + 1, ":");
+        if (!memmem(device, strlen(device), feature, length))
+            return false;
+    }
+    return true;
+}
+
+static int load(const void *code, void **module, char *log, size_t log_size)
+{
+    if (log_size)
+        *log = 0;
+    return hip.module_load(module, code);
+}
+
+/* hipModuleUnload does not wait for the module's kernels. */
+static int unload(void *module)
+{
+    int error = hip.device_synchronize();
+
+    return error ? error : hip.module_unload(module);
+}
+
+static hiplaunch_status read_signature(hiplaunch_kernel *kernel, const struct hl_code_object *code)
+{
+    if (code && code->bytes)
+        return hl_comgr_read_signature(&kernel->signature, kernel->name, code);
+    kernel->signature.unknown = code ? "its module is a compressed bundle"
+                                     : "HIP does not tell the parameters of a kernel that is linked into the program";
+    return HIPLAUNCH_OK;
+}
+
+static const char *function_name(void *function)
+{
+    return hip.function_name ? hip.function_name(function) : NULL;
+}
+
+/* There is no opt-in. */
+static int grant_shared(void *function, uint32_t bytes)
+{
+    (void)function;
+    (void)bytes;
+    return 0;
+}
+
+static int launch_builtin(void *function, const char *target, uint32_t blocks, uint32_t threads, void *stream,
+                          void **args)
+{
+    (void)target;
+    return hip.common.launch(function, blocks, 1, 1, threads, 1, 1, 0, stream, args, NULL);
+}
+
+const struct hl_vendor hl_amd = {
+    .id = HIPLAUNCH_BACKEND_AMD,
+    .runtime_name = "the HIP runtime",
+    .libraries = (const char *const[]){"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
+                                       "/opt/rocm/lib/libamdhip64.so", NULL},
+    .extensions = (const char *const[]){".hsaco", NULL},
+    .symbols = symbols,
+    .calls = &hip.common,
+    .attributes = {HL_HIP_PROCESSORS, HL_HIP_WARP_SIZE, HL_HIP_BLOCK_THREADS, HL_HIP_SHARED_BYTES, HL_HIP_BLOCK_X,
+                   HL_HIP_GRID_X, HL_HIP_PAGEABLE_ACCESS},
+    .launch_end = HL_HIP_LAUNCH_END,
+    .error_name = error_name,
+    .attach = attach,
+    .detach = detach,
+    .enter = enter,
+    .leave = leave,
+    .owns_stream = owns_stream,
+    .copy = copy,
+    .locate = locate,
+    .host_can_reach = host_can_reach,
+    .runs = runs,
+    .load = load,
+    .unload = unload,
+    .read_signature = read_signature,
+    .function_name = function_name,
+    .grant_shared = grant_shared,
+    .launch_builtin = launch_builtin,
+};

@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: MIT */
+/* The GPU back end's state, and its parts of the back-end table. */
+#ifndef HL_GPU_GPU_H
+#define HL_GPU_GPU_H
+
+#include "core/backend.h"
+#include "gpu/builtin.h"
+#include "gpu/scratch.h"
+#include "gpu/vendor.h"
+
+/* One physical GPU, which all openings of it share. */
+struct hl_gpu {
+    const struct hl_vendor *vendor;
+    const struct hl_calls *calls;
+    struct hl_gpu *next;
+    unsigned openings;
+    int handle;
+    int version;
+    void *context;
+    struct hl_properties properties;
+    bool reaches_host_memory; /* ordinary memory too, not only pinned */
+    bool graphs_own_objects;
+
+    struct hl_lock lock;
+    struct hl_builtins builtins;
+    struct hl_graph_pool graph_pool;
+};
+
+struct hl_gpu_stream {
+    struct hl_stream_scratch scratch;
+    /* The kernels since the last wait, for the message if one faults. */
+    char recent[192];
+    size_t last_name_at;
+};
+
+static inline struct hl_gpu *hl_gpu_of(const hiplaunch_device *device)
+{
+    return device->state;
+}
+
+/*
+ * Brackets calls that the vendors forbid to every thread while any stream is being captured, such as allocating. None
+ * of the library's is part of the captured work, so it is safe to let them through.
+ */
+int hl_gpu_relax_capture(const struct hl_gpu *gpu);
+void hl_gpu_restore_capture(const struct hl_gpu *gpu, int mode);
+
+/* device.c */
+hiplaunch_status hl_gpu_open(hiplaunch_device *device);
+void hl_gpu_close(hiplaunch_device *device);
+hiplaunch_status hl_gpu_enter(hiplaunch_device *device, intptr_t *saved);
+void hl_gpu_leave(hiplaunch_device *device, intptr_t saved);
+
+/* stream.c */
+hiplaunch_status hl_gpu_stream_open(hiplaunch_stream *stream);
+hiplaunch_status hl_gpu_stream_may_wait(hiplaunch_stream *stream);
+hiplaunch_status hl_gpu_stream_synchronize(hiplaunch_stream *stream);
+void hl_gpu_stream_close(hiplaunch_stream *stream);
+hiplaunch_status hl_gpu_stream_capture(const hiplaunch_stream *stream, struct hl_capture *capture);
+/* Reports a vendor's error on a stream, naming the stream's latest kernels if it is a fault. */
+hiplaunch_status hl_gpu_stream_fail(const hiplaunch_stream *stream, int error, const char *doing, const char *what);
+void hl_gpu_stream_note_kernel(hiplaunch_stream *stream, const char *name);
+
+/* event.c */
+hiplaunch_status hl_gpu_event_open(hiplaunch_event *event);
+hiplaunch_status hl_gpu_event_record(hiplaunch_event *event, hiplaunch_stream *stream);
+hiplaunch_status hl_gpu_event_query(hiplaunch_event *event, int *reached);
+hiplaunch_status hl_gpu_event_synchronize(hiplaunch_event *event);
+hiplaunch_status hl_gpu_event_elapsed(hiplaunch_event *start, hiplaunch_event *stop, double *seconds);
+hiplaunch_status hl_gpu_stream_wait(hiplaunch_stream *stream, hiplaunch_event *event);
+void hl_gpu_event_close(hiplaunch_event *event);
+
+/* memory.c */
+hiplaunch_status hl_gpu_allocate(const struct hl_gpu *gpu, enum hl_memory_kind kind, size_t bytes, void **memory);
+hiplaunch_status hl_gpu_release(const struct hl_gpu *gpu, enum hl_memory_kind kind, void *memory);
+hiplaunch_status hl_gpu_copy(hiplaunch_stream *stream, void *to, const void *from, size_t bytes);
+hiplaunch_status hl_gpu_fill(hiplaunch_stream *stream, void *to, uint8_t byte, size_t bytes);
+/* Refuses a range that the vendor says a kernel cannot reach. */
+hiplaunch_status hl_gpu_check_reach(const struct hl_gpu *gpu, const char *name, const void *start, size_t bytes);
+
+/* module.c */
+hiplaunch_status hl_gpu_module_open(hiplaunch_module *module, const struct hl_image *image);
+void hl_gpu_module_close(hiplaunch_module *module);
+hiplaunch_status hl_gpu_kernel_find(hiplaunch_kernel *kernel, hiplaunch_module *module);
+hiplaunch_status hl_gpu_kernel_link(hiplaunch_kernel *kernel);
+
+/* launch.c */
+hiplaunch_status hl_gpu_kernel_block(hiplaunch_kernel *kernel, uint32_t shared_bytes, uint32_t *threads);
+hiplaunch_status hl_gpu_launch(hiplaunch_stream *stream, const struct hl_launch *launch);
+
+/* reduce.c */
+hiplaunch_status hl_gpu_reduce(hiplaunch_stream *stream, const struct hl_reduction *request);
+hiplaunch_status hl_gpu_round(hiplaunch_stream *stream, const struct hl_rounding *request);
+
+#endif

@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: MIT */
+/* Memory on a GPU, and asking the vendor whether an address is good. */
+#include "core/error.h"
+#include "gpu/gpu.h"
+
+hiplaunch_status hl_gpu_allocate(const struct hl_gpu *gpu, enum hl_memory_kind kind, size_t bytes, void **memory)
+{
+    int mode = hl_gpu_relax_capture(gpu);
+    void *made = NULL;
+    int error = kind == HL_MEMORY_DEVICE
+                    ? gpu->calls->allocate(&made, bytes)
+                    : gpu->calls->allocate_host(&made, bytes, HL_VENDOR_HOST_PORTABLE | HL_VENDOR_HOST_MAPPED);
+
+    hl_gpu_restore_capture(gpu, mode);
+    if (!error) {
+        *memory = made;
+        return HIPLAUNCH_OK;
+    }
+    /* With flags that are right, the size is the only value that can be invalid. */
+    if (error == HL_VENDOR_INVALID_VALUE)
+        error = HL_VENDOR_OUT_OF_MEMORY;
+    if (kind == HL_MEMORY_PINNED)
+        return hl_vendor_fail(gpu->vendor, error, "allocate %zu bytes of pinned host memory", bytes);
+    return hl_vendor_fail(gpu->vendor, error, "allocate %zu bytes on %s, which has %zu in all", bytes,
+                          gpu->properties.spec, (size_t)gpu->properties.memory_bytes);
+}
+
+/* Both vendors wait for the device's queued work before they free either kind. */
+hiplaunch_status hl_gpu_release(const struct hl_gpu *gpu, enum hl_memory_kind kind, void *memory)
+{
+    int mode;
+    int error;
+
+    if (!memory)
+        return HIPLAUNCH_OK;
+    mode = hl_gpu_relax_capture(gpu);
+    error = kind == HL_MEMORY_DEVICE ? gpu->calls->release(memory) : gpu->calls->release_host(memory);
+    hl_gpu_restore_capture(gpu, mode);
+    return error ? hl_vendor_fail(gpu->vendor, error, "free the memory at %p", memory) : HIPLAUNCH_OK;
+}
+
+/* A range may span several mappings, as with the growing segments of PyTorch's allocator. */
+static hiplaunch_status check_end(const struct hl_gpu *gpu, const char *name, const char *start, size_t bytes,
+                                  struct hl_place place)
+{
+    for (size_t covered = place.end - (uintptr_t)start; covered < bytes; covered = place.end - (uintptr_t)start) {
+        place = gpu->vendor->locate(start + covered);
+        if (!place.known || place.end - (uintptr_t)start <= covered)
+            return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT,
+                           "%s (%p) needs %zu bytes, but its allocation on %s ends after %zu", name,
+                           (const void *)start, bytes, gpu->properties.spec, covered);
+    }
+    return HIPLAUNCH_OK;
+}
+
+hiplaunch_status hl_gpu_check_reach(const struct hl_gpu *gpu, const char *name, const void *start, size_t bytes)
+{
+    struct hl_place place = gpu->vendor->locate(start);
+
+    if (place.known ? !place.reachable : !gpu->reaches_host_memory)
+        return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT, "%s cannot reach %s (%p): it is %s", gpu->properties.spec,
+                       name, start,
+                       place.known ? "another device's memory" : "neither device memory nor pinned host memory");
+    return check_end(gpu, name, start, bytes, place);
+}
+
+hiplaunch_status hl_gpu_copy(hiplaunch_stream *stream, void *to, const void *from, size_t bytes)
+{
+    const struct hl_gpu *gpu = hl_gpu_of(stream->device);
+    hiplaunch_status status = check_end(gpu, "to", to, bytes, gpu->vendor->locate(to));
+    int error;
+
+    if (!status)
+        status = check_end(gpu, "from", from, bytes, gpu->vendor->locate(from));
+    if (status)
+        return status;
+    error = gpu->vendor->copy(to, from, bytes, stream->native);
+    /* A copy may not cross from one allocation into the next, which is all that is left to be invalid. */
+    if (error == HL_VENDOR_INVALID_VALUE) {
+        hl_vendor_fail(gpu->vendor, error, "copy %zu bytes from %p to %p, which runs past an allocation", bytes, from,
+                       to);
+        return HIPLAUNCH_ERROR_INVALID_ARGUMENT;
+    }
+    return error ? hl_gpu_stream_fail(stream, error, "copy", "memory") : HIPLAUNCH_OK;
+}
+
+hiplaunch_status hl_gpu_fill(hiplaunch_stream *stream, void *to, uint8_t byte, size_t bytes)
+{
+    const struct hl_gpu *gpu = hl_gpu_of(stream->device);
+    hiplaunch_status status = hl_gpu_check_reach(gpu, "to", to, bytes);
+    int error;
+
+    if (status)
+        return status;
+    error = gpu->calls->fill(to, byte, bytes, stream->native);
+    return error ? hl_gpu_stream_fail(stream, error, "set", "memory") : HIPLAUNCH_OK;
+}

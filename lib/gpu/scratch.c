@@ -1,0 +1,233 @@
+/* SPDX-License-Identifier: MIT */
+/* Scratch for streams and for graphs. */
+#include "core/error.h"
+#include "gpu/gpu.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/*
+ * A scratch that is lent to a graph. While one is out, the GPU's context and the library's kernels stay too. The graph
+ * gives it back from a thread that may not call the vendor, so it is only marked, and a later capture takes it again.
+ */
+struct hl_lease {
+    struct hl_lease *next;
+    struct hl_scratch *scratch;
+    atomic_bool lent;
+};
+
+static struct hl_stream_scratch *scratch_of(const hiplaunch_stream *stream)
+{
+    return &((struct hl_gpu_stream *)stream->state)->scratch;
+}
+
+static hiplaunch_status allocate_scratch(const struct hl_gpu *gpu, struct hl_scratch **scratch)
+{
+    return hl_gpu_allocate(gpu, HL_MEMORY_DEVICE, sizeof **scratch, (void **)scratch);
+}
+
+static hiplaunch_status allocate_cleared_host(const struct hl_gpu *gpu, size_t bytes, void **memory)
+{
+    hiplaunch_status status = hl_gpu_allocate(gpu, HL_MEMORY_PINNED, bytes, memory);
+
+    if (!status)
+        memset(*memory, 0, bytes);
+    return status;
+}
+
+/* In a capture this becomes a node of the graph. */
+static hiplaunch_status clear(hiplaunch_stream *stream, struct hl_scratch *scratch)
+{
+    int error =
+        hl_gpu_of(stream->device)->calls->fill(scratch, 0, offsetof(struct hl_scratch, partials), stream->native);
+
+    return error ? hl_gpu_stream_fail(stream, error, "clear", "a reduction's scratch") : HIPLAUNCH_OK;
+}
+
+static hiplaunch_status make_own(hiplaunch_stream *stream)
+{
+    const struct hl_gpu *gpu = hl_gpu_of(stream->device);
+    struct hl_scratch *made = NULL;
+    hiplaunch_status status = allocate_scratch(gpu, &made);
+
+    if (!status)
+        status = clear(stream, made);
+    if (status)
+        hl_gpu_release(gpu, HL_MEMORY_DEVICE, made);
+    else
+        scratch_of(stream)->own = made;
+    return status;
+}
+
+static void give_back(void *lease)
+{
+    ((struct hl_lease *)lease)->lent = false;
+}
+
+static hiplaunch_status take_lease(struct hl_gpu *gpu, struct hl_lease **taken)
+{
+    struct hl_lease *lease = gpu->graph_pool.leases;
+
+    while (lease && lease->lent)
+        lease = lease->next;
+    if (!lease) {
+        hiplaunch_status status;
+
+        lease = calloc(1, sizeof *lease);
+        status = lease ? allocate_scratch(gpu, &lease->scratch) : hl_fail_memory("a graph's scratch");
+        if (status) {
+            free(lease);
+            return status;
+        }
+        lease->next = gpu->graph_pool.leases;
+        gpu->graph_pool.leases = lease;
+    }
+    lease->lent = true;
+    *taken = lease;
+    return HIPLAUNCH_OK;
+}
+
+/* Where graphs cannot own things, the lease is never given back. */
+static hiplaunch_status lend(const struct hl_gpu *gpu, struct hl_lease *lease, void *graph)
+{
+    void *object = NULL;
+    int error;
+
+    if (!gpu->graphs_own_objects)
+        return HIPLAUNCH_OK;
+    error = gpu->calls->user_object_create(&object, lease, give_back, 1, HL_VENDOR_NO_DESTRUCTOR_SYNC);
+    if (error) {
+        give_back(lease);
+    } else {
+        error = gpu->calls->graph_retain(graph, object, 1, HL_VENDOR_USER_OBJECT_MOVE);
+        if (error)
+            gpu->calls->user_object_release(object, 1);
+    }
+    return error ? hl_vendor_fail(gpu->vendor, error, "give a graph its scratch") : HIPLAUNCH_OK;
+}
+
+static hiplaunch_status make_captured(hiplaunch_stream *stream, const struct hl_capture *capture)
+{
+    struct hl_gpu *gpu = hl_gpu_of(stream->device);
+    struct hl_lease *lease = NULL;
+    hiplaunch_status status;
+
+    hl_lock(&gpu->lock);
+    status = take_lease(gpu, &lease);
+    hl_unlock(&gpu->lock);
+    if (!status)
+        status = lend(gpu, lease, capture->graph);
+    if (!status)
+        status = clear(stream, lease->scratch);
+    if (status)
+        return status;
+    scratch_of(stream)->captured = lease->scratch;
+    scratch_of(stream)->capture_id = capture->id;
+    return HIPLAUNCH_OK;
+}
+
+hiplaunch_status hl_scratch_get(hiplaunch_stream *stream, const struct hl_capture *capture, struct hl_scratch **scratch)
+{
+    const struct hl_stream_scratch *state = scratch_of(stream);
+    hiplaunch_status status = HIPLAUNCH_OK;
+
+    if (capture->active && (!state->captured || state->capture_id != capture->id))
+        status = make_captured(stream, capture);
+    else if (!capture->active && !state->own)
+        status = make_own(stream);
+    *scratch = capture->active ? state->captured : state->own;
+    return status;
+}
+
+hiplaunch_status hl_scratch_mailbox(hiplaunch_stream *stream, struct hl_mailbox **mailbox)
+{
+    struct hl_stream_scratch *state = scratch_of(stream);
+    hiplaunch_status status = HIPLAUNCH_OK;
+
+    if (!state->mailbox)
+        status = allocate_cleared_host(hl_gpu_of(stream->device), sizeof **mailbox, (void **)&state->mailbox);
+    *mailbox = state->mailbox;
+    return status;
+}
+
+hiplaunch_status hl_scratch_complaint(hiplaunch_stream *stream, const struct hl_capture *capture,
+                                      struct hl_complaint **complaint)
+{
+    struct hl_gpu *gpu = hl_gpu_of(stream->device);
+    struct hl_mailbox *mailbox = NULL;
+    hiplaunch_status status = HIPLAUNCH_OK;
+
+    if (!capture->active) {
+        status = hl_scratch_mailbox(stream, &mailbox);
+        *complaint = status ? NULL : &mailbox->deferred;
+        return status;
+    }
+    hl_lock(&gpu->lock);
+    *complaint = gpu->graph_pool.complaint;
+    if (!*complaint)
+        status = allocate_cleared_host(gpu, sizeof **complaint, (void **)complaint);
+    gpu->graph_pool.complaint = *complaint;
+    hl_unlock(&gpu->lock);
+    return status;
+}
+
+hiplaunch_status hl_complaint_report(struct hl_complaint *complaint, const char *when)
+{
+    uint32_t cause = complaint ? __atomic_load_n(&complaint->cause, __ATOMIC_RELAXED) : HL_NO_COMPLAINT;
+
+    if (cause != HL_NO_COMPLAINT)
+        cause = __atomic_exchange_n(&complaint->cause, HL_NO_COMPLAINT, __ATOMIC_ACQUIRE);
+    if (cause == HL_COMPLAINT_BAD_WORD)
+        return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT,
+                       "%sthe accumulator's word %u is %" PRId64 ", which no sum or merge of sums can give", when,
+                       complaint->index, complaint->value);
+    if (cause == HL_COMPLAINT_NEGATIVE)
+        return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT,
+                       "%sthe accumulator holds a negative sum, which no asum or nrm2 can give", when);
+    return HIPLAUNCH_OK;
+}
+
+hiplaunch_status hl_scratch_report(hiplaunch_stream *stream)
+{
+    struct hl_mailbox *mailbox = scratch_of(stream)->mailbox;
+    hiplaunch_status status = hl_complaint_report(mailbox ? &mailbox->deferred : NULL, "in an earlier call, ");
+
+    if (status)
+        return status;
+    return hl_complaint_report(hl_gpu_of(stream->device)->graph_pool.complaint, "in a replay of a graph, ");
+}
+
+void hl_scratch_release(hiplaunch_stream *stream)
+{
+    const struct hl_gpu *gpu = hl_gpu_of(stream->device);
+    struct hl_stream_scratch *state = scratch_of(stream);
+
+    hl_gpu_release(gpu, HL_MEMORY_DEVICE, state->own);
+    /* That waited for the stream's kernels. A complaint that nobody collected can still go to the log. */
+    if (state->mailbox)
+        hl_complaint_report(&state->mailbox->deferred, "on a stream that was then destroyed, ");
+    hl_gpu_release(gpu, HL_MEMORY_PINNED, state->mailbox);
+}
+
+bool hl_graph_pool_drain(struct hl_gpu *gpu)
+{
+    struct hl_graph_pool *pool = &gpu->graph_pool;
+
+    for (struct hl_lease **link = &pool->leases; *link;) {
+        struct hl_lease *lease = *link;
+
+        if (lease->lent) {
+            link = &lease->next;
+            continue;
+        }
+        *link = lease->next;
+        hl_gpu_release(gpu, HL_MEMORY_DEVICE, lease->scratch);
+        free(lease);
+    }
+    if (pool->leases)
+        return false;
+    hl_gpu_release(gpu, HL_MEMORY_PINNED, pool->complaint);
+    pool->complaint = NULL;
+    return true;
+}

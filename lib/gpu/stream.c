@@ -1,0 +1,131 @@
+/* SPDX-License-Identifier: MIT */
+/* Streams on a GPU. */
+#include "core/error.h"
+#include "gpu/gpu.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static hiplaunch_status check_native(const struct hl_gpu *gpu, void *native)
+{
+    bool owns = true;
+    int error;
+
+    if (native == HL_VENDOR_STREAM_PER_THREAD)
+        return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT,
+                       "the per-thread default stream cannot be wrapped: it is another stream on each thread");
+    error = native ? gpu->vendor->owns_stream(gpu, native, &owns) : 0;
+    if (error)
+        return hl_vendor_fail(gpu->vendor, error, "find the device of stream %p", native);
+    if (!owns)
+        return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT, "stream %p belongs to another device or context than %s",
+                       native, gpu->properties.spec);
+    return HIPLAUNCH_OK;
+}
+
+static hiplaunch_status create_native(const struct hl_gpu *gpu, void **native)
+{
+    int error = gpu->calls->stream_create(native, 0);
+
+    return error ? hl_vendor_fail(gpu->vendor, error, "create a stream on %s", gpu->properties.spec) : HIPLAUNCH_OK;
+}
+
+hiplaunch_status hl_gpu_stream_open(hiplaunch_stream *stream)
+{
+    const struct hl_gpu *gpu = hl_gpu_of(stream->device);
+    hiplaunch_status status;
+
+    stream->state = calloc(1, sizeof(struct hl_gpu_stream));
+    if (!stream->state)
+        return hl_fail_memory("a stream");
+    status = stream->wrapped ? check_native(gpu, stream->native) : create_native(gpu, &stream->native);
+    if (status)
+        free(stream->state);
+    return status;
+}
+
+void hl_gpu_stream_close(hiplaunch_stream *stream)
+{
+    const struct hl_gpu *gpu = hl_gpu_of(stream->device);
+    int error = stream->wrapped ? 0 : gpu->calls->stream_destroy(stream->native);
+
+    if (error)
+        hl_gpu_stream_fail(stream, error, "destroy", "a stream");
+    hl_scratch_release(stream);
+    free(stream->state);
+}
+
+hiplaunch_status hl_gpu_stream_capture(const hiplaunch_stream *stream, struct hl_capture *capture)
+{
+    const struct hl_gpu *gpu = hl_gpu_of(stream->device);
+    int state = HL_VENDOR_CAPTURE_NONE;
+    int error = gpu->calls->capture_info(stream->native, &state, &capture->id, &capture->graph, NULL, NULL);
+
+    if (error)
+        return hl_gpu_stream_fail(stream, error, "use", "the stream");
+    if (state != HL_VENDOR_CAPTURE_NONE && state != HL_VENDOR_CAPTURE_ACTIVE)
+        return hl_fail(HIPLAUNCH_ERROR_RUNTIME, "the stream's graph capture has failed, and must be ended");
+    capture->active = state == HL_VENDOR_CAPTURE_ACTIVE;
+    return HIPLAUNCH_OK;
+}
+
+hiplaunch_status hl_gpu_stream_may_wait(hiplaunch_stream *stream)
+{
+    struct hl_capture capture = {0};
+    hiplaunch_status status = hl_gpu_stream_capture(stream, &capture);
+
+    if (!status && capture.active)
+        return hl_fail(HIPLAUNCH_ERROR_UNSUPPORTED,
+                       "this call waits for the stream, which is being captured in a graph; use a call that does not "
+                       "wait, and a result in device memory");
+    return status;
+}
+
+hiplaunch_status hl_gpu_stream_synchronize(hiplaunch_stream *stream)
+{
+    const struct hl_gpu *gpu = hl_gpu_of(stream->device);
+    struct hl_gpu_stream *state = stream->state;
+    int mode = hl_gpu_relax_capture(gpu);
+    int error = gpu->calls->stream_synchronize(stream->native);
+
+    hl_gpu_restore_capture(gpu, mode);
+    if (error)
+        return hl_gpu_stream_fail(stream, error, "wait for", "the stream");
+    state->recent[0] = 0;
+    state->last_name_at = 0;
+    return hl_scratch_report(stream);
+}
+
+hiplaunch_status hl_gpu_stream_fail(const hiplaunch_stream *stream, int error, const char *doing, const char *what)
+{
+    const struct hl_gpu *gpu = hl_gpu_of(stream->device);
+    const struct hl_gpu_stream *state = stream->state;
+
+    if (hl_vendor_is_fault(error) && *state->recent)
+        return hl_vendor_fail(gpu->vendor, error, "%s %s on %s, after kernel%s %s", doing, what, gpu->properties.spec,
+                              state->last_name_at ? "s" : "", state->recent);
+    return hl_vendor_fail(gpu->vendor, error, "%s %s on %s", doing, what, gpu->properties.spec);
+}
+
+/* The names are copied, since a kernel may be unloaded before its fault shows. The oldest make way for the newest. */
+void hl_gpu_stream_note_kernel(hiplaunch_stream *stream, const char *name)
+{
+    struct hl_gpu_stream *state = stream->state;
+    const size_t room = sizeof state->recent - 1;
+    size_t length = strnlen(name, room / 2 - 2);
+    size_t used = state->last_name_at + strlen(state->recent + state->last_name_at);
+
+    if (used - state->last_name_at == length && memcmp(state->recent + state->last_name_at, name, length) == 0)
+        return;
+    if (used + 2 + length > room) {
+        used -= state->last_name_at;
+        memmove(state->recent, state->recent + state->last_name_at, used);
+    }
+    if (used) {
+        state->recent[used++] = ',';
+        state->recent[used++] = ' ';
+    }
+    memcpy(state->recent + used, name, length);
+    state->recent[used + length] = 0;
+    state->last_name_at = used;
+}

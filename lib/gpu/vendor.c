@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: MIT */
+/* Starting a vendor's runtime, and reporting its errors. */
+#include "gpu/vendor.h"
+
+#include "core/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static struct runtime {
+    struct hl_lock lock;
+    bool loaded;
+    atomic_uint started_in; /* the fork generation, or 0 */
+} runtimes[HIPLAUNCH_BACKEND_NVIDIA + 1];
+
+const struct hl_vendor *hl_vendor_of(hiplaunch_backend id)
+{
+    return id == HIPLAUNCH_BACKEND_AMD ? &hl_amd : &hl_nvidia;
+}
+
+hiplaunch_status hl_vendor_check_process(const struct hl_vendor *vendor)
+{
+    unsigned started_in = atomic_load_explicit(&runtimes[vendor->id].started_in, memory_order_relaxed);
+
+    if (started_in && started_in != hl_fork_generation())
+        return hl_fail(HIPLAUNCH_ERROR_NO_DEVICE,
+                       "%s was started before this process came from a fork, and does not survive one; open GPUs only "
+                       "after forking, or use the CPU here",
+                       vendor->runtime_name);
+    return HIPLAUNCH_OK;
+}
+
+static hiplaunch_status start(const struct hl_vendor *vendor, struct runtime *runtime, uint32_t *count)
+{
+    char why[HL_MESSAGE_BYTES / 2];
+    int devices = 0;
+    int error;
+
+    if (!runtime->loaded && !hl_library_open(vendor->libraries, vendor->symbols, why, sizeof why))
+        return hl_fail(HIPLAUNCH_ERROR_NO_DEVICE, "%s is not available: %s", vendor->runtime_name, why);
+    runtime->loaded = true;
+    error = vendor->calls->init(0);
+    if (!error) {
+        runtime->started_in = hl_fork_generation();
+        error = vendor->calls->device_count(&devices);
+    }
+    if (error) {
+        hl_vendor_forget_error(vendor);
+        return hl_fail(HIPLAUNCH_ERROR_NO_DEVICE, "%s finds no usable GPU: %s (%d)%s", vendor->runtime_name,
+                       vendor->error_name(error), error,
+                       error == HL_VENDOR_NOT_INITIALIZED ? ", as happens after a fork from a process that used it"
+                                                          : "");
+    }
+    if (devices <= 0)
+        return hl_fail(HIPLAUNCH_ERROR_NO_DEVICE, "%s finds no GPU", vendor->runtime_name);
+    *count = (uint32_t)devices;
+    return HIPLAUNCH_OK;
+}
+
+hiplaunch_status hl_vendor_count(const struct hl_vendor *vendor, uint32_t *count)
+{
+    struct runtime *runtime = &runtimes[vendor->id];
+    hiplaunch_status status = hl_vendor_check_process(vendor);
+
+    if (status)
+        return status;
+    hl_lock(&runtime->lock);
+    status = start(vendor, runtime, count);
+    hl_unlock(&runtime->lock);
+    return status;
+}
+
+void hl_vendor_forget_error(const struct hl_vendor *vendor)
+{
+    if (vendor->calls->take_last_error)
+        vendor->calls->take_last_error();
+}
+
+bool hl_vendor_is_fault(int error)
+{
+    /* Below HL_VENDOR_LAUNCH_FAILED, CUDA has a stack error, a bad instruction, and three kinds of bad address. */
+    enum { FIRST_HARDWARE_FAULT = 714 };
+
+    return error == HL_VENDOR_ILLEGAL_ADDRESS || error == HL_VENDOR_TIMEOUT || error == HL_VENDOR_ASSERT ||
+           (error >= FIRST_HARDWARE_FAULT && error <= HL_VENDOR_LAUNCH_FAILED);
+}
+
+bool hl_vendor_is_bad_code(int error)
+{
+    /* After HL_VENDOR_INVALID_PTX, CUDA has a PTX compiler that is missing, too old or disabled. */
+    enum { LAST_PTX_ERROR = 223 };
+
+    return error == HL_VENDOR_INVALID_VALUE || error == HL_VENDOR_INVALID_IMAGE || error == HL_VENDOR_NO_BINARY ||
+           (error >= HL_VENDOR_INVALID_PTX && error <= LAST_PTX_ERROR) ||
+           (error >= HL_VENDOR_INVALID_SOURCE && error <= HL_VENDOR_OBJECT_INIT_FAILED);
+}
+
+static hiplaunch_status status_of(int error)
+{
+    if (hl_vendor_is_fault(error))
+        return HIPLAUNCH_ERROR_KERNEL;
+    if (error == HL_VENDOR_OUT_OF_MEMORY)
+        return HIPLAUNCH_ERROR_OUT_OF_MEMORY;
+    return error == HL_VENDOR_OUT_OF_RESOURCES ? HIPLAUNCH_ERROR_INVALID_CONFIG : HIPLAUNCH_ERROR_RUNTIME;
+}
+
+hiplaunch_status hl_vendor_fail(const struct hl_vendor *vendor, int error, const char *doing, ...)
+{
+    char what[HL_MESSAGE_BYTES / 2];
+    va_list args;
+
+    va_start(args, doing);
+    vsnprintf(what, sizeof what, doing, args);
+    va_end(args);
+    hl_vendor_forget_error(vendor);
+    return hl_fail(status_of(error), "cannot %s: %s gave %s (%d)%s", what, vendor->runtime_name,
+                   vendor->error_name(error), error,
+                   hl_vendor_is_fault(error) ? ", which means that a kernel has faulted" : "");
+}

@@ -1,0 +1,91 @@
+# SPDX-License-Identifier: MIT
+
+m4_define([hl_default_targets],
+    [gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1101 gfx1102 gfx1151 gfx1200 gfx1201 sm_60 sm_80 sm_90])
+
+# HL_GPU: finds a clang and the targets that it can build the library's kernels for.
+AC_DEFUN([HL_GPU], [
+AC_ARG_WITH([gpu-targets], [AS_HELP_STRING([--with-gpu-targets=LIST],
+    [build reductions for these GPUs, such as "gfx942,sm_90", or fail; --without-gpu-targets builds none
+    @<:@default: those that clang knows of ]hl_default_targets[@:>@])])
+AC_ARG_WITH([ptxas], [AS_HELP_STRING([--with-ptxas],
+    [add NVIDIA machine code beside the PTX, which spares the driver compiling it @<:@default: if found@:>@])])
+AC_ARG_VAR([GPU_CXX], [clang++ 19 or later, for the GPU kernels])
+AC_ARG_VAR([PTXAS], [NVIDIA's assembler])
+
+AMD_TARGETS= NVIDIA_TARGETS= PTXAS_TARGETS=
+AS_CASE([$with_gpu_targets],
+    [no], [hl_wanted= GPU_CXX=],
+    [""|yes], [hl_wanted="hl_default_targets"],
+    [hl_wanted=$(echo "$with_gpu_targets" | tr ',;' '  ')])
+AS_IF([test -n "$hl_wanted"], [_HL_GPU_CLANG])
+AS_IF([test -n "$GPU_CXX"], [_HL_GPU_TARGETS])
+hl_gpu_targets=$(echo $AMD_TARGETS $NVIDIA_TARGETS)
+AS_IF([test -z "$hl_gpu_targets" && test -n "$hl_wanted" && test -n "$with_gpu_targets"],
+    [AC_MSG_ERROR([GPU code was asked for, but there is no clang++ 19 or later to build it; set GPU_CXX])])
+_HL_GPU_PTXAS
+
+AC_SUBST([AMD_TARGETS])
+AC_SUBST([NVIDIA_TARGETS])
+AC_SUBST([PTXAS_TARGETS])
+AC_DEFINE_UNQUOTED([HL_GPU_TARGETS], ["$hl_gpu_targets"], [The GPUs that the reductions are built for.])
+AS_IF([test -n "$hl_gpu_targets"], [AC_DEFINE([HL_HAVE_GPU_CODE], [1], [Whether there are any.])])
+AM_CONDITIONAL([HAVE_GPU_CODE], [test -n "$hl_gpu_targets"])
+AM_CONDITIONAL([HAVE_AMD_CODE], [test -n "$AMD_TARGETS"])
+AM_CONDITIONAL([HAVE_NVIDIA_CODE], [test -n "$NVIDIA_TARGETS"])
+
+HL_SUMMARY([GPU compiler], [${GPU_CXX:-none: kernels launch on GPUs, but reductions run only on the CPU}])
+HL_SUMMARY([AMD targets], [${AMD_TARGETS:-none}])
+HL_SUMMARY([NVIDIA targets, PTX], [${NVIDIA_TARGETS:-none}])
+HL_SUMMARY([NVIDIA targets, cubin], [${PTXAS_TARGETS:-none}])
+AS_IF([test -n "$hl_left_out"], [HL_SUMMARY([Targets left out], [${hl_left_out# } (see config.log)])])
+])
+
+# Sets GPU_CXX to the newest suitable clang++, or to nothing.
+AC_DEFUN([_HL_GPU_CLANG], [
+AC_MSG_CHECKING([for clang++ 19 or later])
+hl_given=$GPU_CXX
+GPU_CXX=
+for hl_candidate in ${hl_given:-$(seq -f 'clang++-%g' 40 -1 19) clang++ amdclang++}; do
+    hl_clang_version=$(echo __clang_major__ | $hl_candidate -x c++ -E -P - 2>/dev/null)
+    AS_IF([test "$hl_clang_version" -ge 19 2>/dev/null], [GPU_CXX=$hl_candidate; break])
+done
+AC_MSG_RESULT([${GPU_CXX:-no}])
+AS_IF([test -n "$hl_given" && test -z "$GPU_CXX"], [AC_MSG_ERROR([GPU_CXX=$hl_given is not clang++ 19 or later])])
+])
+
+# Sorts $hl_wanted into AMD_TARGETS, NVIDIA_TARGETS and hl_left_out, by building a kernel for each.
+AC_DEFUN([_HL_GPU_TARGETS], [
+echo 'extern "C" __attribute__((global)) void probe() {}' >conftest.cpp
+for hl_target in $(printf '%s\n' $hl_wanted | sort -uV); do
+    AC_MSG_CHECKING([whether $GPU_CXX builds for $hl_target])
+    AS_CASE([$hl_target],
+        [gfx*], [hl_list=AMD_TARGETS hl_output=conftest.hsaco],
+        [sm_*], [hl_list=NVIDIA_TARGETS hl_output=conftest.ptx],
+        [AC_MSG_ERROR([GPU target $hl_target is neither gfx... nor sm_...])])
+    AS_IF([env GPU_CXX="$GPU_CXX" "$hl_list=$hl_target" bash "$srcdir/build-aux/gpu-module" $hl_output conftest.cpp \
+            >&AS_MESSAGE_LOG_FD 2>&1], [
+        AC_MSG_RESULT([yes])
+        eval "$hl_list=\"\${$hl_list:+\$$hl_list }$hl_target\""
+    ], [
+        AC_MSG_RESULT([no])
+        AS_CASE([$with_gpu_targets], [""|yes], [hl_left_out="$hl_left_out $hl_target"],
+            [AC_MSG_ERROR([$GPU_CXX cannot build for $hl_target; see config.log (AMD also needs lld and clang-offload-bundler)])])
+    ])
+done
+rm -f conftest.cpp conftest.hsaco conftest.ptx
+])
+
+# Sets PTXAS_TARGETS to the NVIDIA targets that ptxas knows.
+AC_DEFUN([_HL_GPU_PTXAS], [
+AS_IF([test "x$with_ptxas" != xno && test -n "$NVIDIA_TARGETS"], [
+    AC_PATH_PROG([PTXAS], [ptxas], [], [$PATH$PATH_SEPARATOR/usr/local/cuda/bin])
+    for hl_target in ${PTXAS:+$NVIDIA_TARGETS}; do
+        printf '.version 8.0\n.target sm_60\n.address_size 64\n' >conftest.ptx
+        AS_IF([$PTXAS -arch=$hl_target conftest.ptx -o conftest.cubin >&AS_MESSAGE_LOG_FD 2>&1],
+            [PTXAS_TARGETS=${PTXAS_TARGETS:+$PTXAS_TARGETS }$hl_target])
+    done
+    rm -f conftest.ptx conftest.cubin])
+AS_IF([test "x$with_ptxas" = xyes && test -z "$PTXAS_TARGETS"],
+    [AC_MSG_ERROR([--with-ptxas was given, but no ptxas was found that knows one of the NVIDIA targets])])
+])
