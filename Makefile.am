@@ -24,5 +24,7 @@ pkgconfig_DATA = hiplaunch.pc
 include include/Makemodule.am
 include lib/Makemodule.am
 include tests/Makemodule.am
+include tests/cpu/Makemodule.am
 include tests/include/Makemodule.am
+include tests/kernel/Makemodule.am
 include tests/reduce/Makemodule.am

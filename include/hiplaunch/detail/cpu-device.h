@@ -49,12 +49,12 @@ typedef uint64_t hiplaunch_word_;
 
 HIPLAUNCH_INTRINSIC_ void __syncthreads(void)
 {
-    hiplaunch_work_->barrier(hiplaunch_work_);
+    (hiplaunch_work_->barrier)(hiplaunch_work_);
 }
 
 HIPLAUNCH_INTRINSIC_ int __syncthreads_count(int predicate)
 {
-    return (int)hiplaunch_work_->count(hiplaunch_work_, predicate);
+    return (int)(hiplaunch_work_->count)(hiplaunch_work_, predicate);
 }
 
 /* A block's threads share one host thread, so only the compiler can reorder what they see. */
@@ -88,7 +88,7 @@ HIPLAUNCH_INTRINSIC_ unsigned __lane_id(void)
 HIPLAUNCH_INTRINSIC_ hiplaunch_word_ hiplaunch_shuffle_(int call, unsigned long long mask, hiplaunch_word_ word,
                                                         unsigned operand, int width)
 {
-    return hiplaunch_work_->warp(hiplaunch_work_, call, mask, word, operand, (uint32_t)width);
+    return (hiplaunch_work_->warp)(hiplaunch_work_, call, mask, word, operand, (uint32_t)width);
 }
 
 HIPLAUNCH_INTRINSIC_ unsigned long long __ballot_sync(unsigned long long mask, int predicate)

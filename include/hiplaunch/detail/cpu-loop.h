@@ -36,7 +36,7 @@ static inline __attribute__((unused)) void hiplaunch_attach_(struct hiplaunch_cp
  */
 #define HIPLAUNCH_CPU_LOOP_(work, ...)                                                                       \
     hiplaunch_attach_(work);                                                                                 \
-    for (const struct hiplaunch_cpu_span_ *hiplaunch_span; (hiplaunch_span = (work)->next(work));) {         \
+    for (const struct hiplaunch_cpu_span_ *hiplaunch_span; (hiplaunch_span = ((work)->next)(work));) {       \
         hiplaunch_dim3 *const hiplaunch_index = HIPLAUNCH_THREAD_INDEX_(work);                               \
         const hiplaunch_dim3 hiplaunch_block __attribute__((unused)) = *(work)->block_index;                 \
         do {                                                                                                 \
@@ -58,13 +58,13 @@ static inline __attribute__((unused)) void hiplaunch_attach_(struct hiplaunch_cp
 #include <type_traits>
 
 #ifdef __cpp_exceptions
-#define HIPLAUNCH_CPU_GUARD_(work, ...)                                     \
-    try {                                                                   \
-        __VA_ARGS__                                                         \
-    } catch (const ::std::exception &hiplaunch_exception) {                 \
-        (work)->fail(work, "threw", hiplaunch_exception.what());            \
-    } catch (...) {                                                         \
-        (work)->fail(work, "threw", "something that is no std::exception"); \
+#define HIPLAUNCH_CPU_GUARD_(work, ...)                                       \
+    try {                                                                     \
+        __VA_ARGS__                                                           \
+    } catch (const ::std::exception &hiplaunch_exception) {                   \
+        ((work)->fail)(work, "threw", hiplaunch_exception.what());            \
+    } catch (...) {                                                           \
+        ((work)->fail)(work, "threw", "something that is no std::exception"); \
     }
 #endif
 

@@ -2,6 +2,7 @@
 /*
  * What the CPU executor and a compiled kernel know of each other. This is ABI. Members are only ever added at the end,
  * and headers that use a new one raise HIPLAUNCH_DESCRIPTOR_VERSION, so that an older library refuses their kernels.
+ * Headers call the functions in parentheses, since programs have macros with these names.
  */
 #ifndef HIPLAUNCH_DETAIL_CPU_WORK_H
 #define HIPLAUNCH_DETAIL_CPU_WORK_H

@@ -1,0 +1,18 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# <hiplaunch/kernel.h> under clang.
+
+toolchain=clang
+# shellcheck source=tests/kernel/compilers.sh
+. "${abs_top_srcdir:?run this through make check}/tests/kernel/compilers.sh"
+
+run_on_cpu "${cc[@]}" -std=c11
+run_on_cpu "${cxx[@]}" -std=c++14
+
+# With no vendor's toolkit, at both of AMD's warp sizes and for NVIDIA.
+[ "$(echo __clang_major__ | "$clang" -x c++ -E -P -)" -ge 19 ] && "$clang" --print-targets | grep -q amdgcn || exit 0
+for target in gfx900 gfx1201; do
+    build_for_gpu -std=c++20 -O1 -x hip -nogpuinc -nogpulib --cuda-device-only -S "--offload-arch=$target"
+done
+build_for_gpu -std=c++20 -O1 -x cuda -nocudainc -nocudalib --cuda-device-only -S --cuda-gpu-arch=sm_70 \
+    --cuda-feature=+ptx70 -Wno-unknown-cuda-version
