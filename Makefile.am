@@ -23,6 +23,8 @@ pkgconfig_DATA = hiplaunch.pc
 
 include include/Makemodule.am
 include lib/Makemodule.am
+include tools/Makemodule.am
+include bench/Makemodule.am
 include tests/Makemodule.am
 include tests/cpu/Makemodule.am
 include tests/include/Makemodule.am

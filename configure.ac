@@ -33,6 +33,7 @@ HL_WARNINGS
 HL_GPU
 HL_CHECK
 HL_CUDA
+HL_PEERS
 HL_MPFR
 
 AC_CONFIG_FILES([Makefile hiplaunch.pc include/hiplaunch/version.h])

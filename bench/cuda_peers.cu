@@ -1,0 +1,169 @@
+/* SPDX-License-Identifier: MIT */
+/* The peers on an NVIDIA GPU. Each is called in its quickest way: scratch made beforehand, and no wait. */
+#include "cuda_peers.h"
+
+#include <cub/device/device_reduce.cuh>
+#include <cub/version.cuh>
+#include <cublas_v2.h>
+
+extern "C" {
+#include "common/cli.h"
+}
+
+#define HAVE_REPRODUCIBLE_SUM (CUB_VERSION >= 300200)
+
+namespace {
+
+constexpr size_t scratch_bytes = size_t{16} << 20;
+
+hiplaunch_status checked(cudaError_t error)
+{
+    if (error != cudaSuccess)
+        die("a peer failed: %s", cudaGetErrorString(error));
+    return HIPLAUNCH_OK;
+}
+
+hiplaunch_status checked(cublasStatus_t status)
+{
+    if (status != CUBLAS_STATUS_SUCCESS)
+        die("cuBLAS failed: %s", cublasGetStatusString(status));
+    return HIPLAUNCH_OK;
+}
+
+cudaStream_t stream_of(const job *job)
+{
+    return static_cast<cudaStream_t>(hiplaunch_stream_native(job->stream));
+}
+
+void *scratch()
+{
+    static void *memory;
+
+    if (!memory)
+        checked(cudaMalloc(&memory, scratch_bytes));
+    return memory;
+}
+
+/* Calls the function with the job's x, y, n and result as their own types. */
+template <class Function>
+hiplaunch_status with_types(const job *job, Function function)
+{
+    auto call = [&](auto zero) {
+        using T = decltype(zero);
+        return checked(function(static_cast<const T *>(job->x), static_cast<const T *>(job->y),
+                                static_cast<int>(job->n), static_cast<T *>(job->result)));
+    };
+
+    return job->reduction.type == HIPLAUNCH_F32 ? call(0.0f) : call(0.0);
+}
+
+/* Made on first use, since it takes a while. There is one stream in a run. */
+cublasHandle_t cublas_on(cudaStream_t stream)
+{
+    static cublasHandle_t handle;
+
+    if (!handle) {
+        checked(cublasCreate(&handle));
+        checked(cublasSetStream(handle, stream));
+        checked(cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_DEVICE));
+    }
+    return handle;
+}
+
+template <class T, class ForFloat, class ForDouble>
+auto by_type(const T *, ForFloat for_float, ForDouble for_double)
+{
+    if constexpr (sizeof(T) == sizeof(float))
+        return for_float;
+    else
+        return for_double;
+}
+
+} // namespace
+
+#if HAVE_REPRODUCIBLE_SUM
+/* The reproducible sum takes no scratch argument, and would otherwise allocate in every call. */
+struct scratch_resource {
+    static void *allocate_sync(size_t bytes, size_t = 0) { return bytes <= scratch_bytes ? scratch() : throw bytes; }
+    static void deallocate_sync(void *, size_t, size_t = 0) noexcept {}
+    static void *allocate(cuda::stream_ref, size_t bytes, size_t = 0) { return allocate_sync(bytes); }
+    static void deallocate(cuda::stream_ref, void *, size_t, size_t = 0) noexcept {}
+    bool operator==(const scratch_resource &) const { return true; }
+    bool operator!=(const scratch_resource &) const { return false; }
+};
+#endif
+
+__global__ void peer_saxpy(int n, float a, const float *x, float *y)
+{
+    int i = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+
+    if (i < n)
+        y[i] += a * x[i];
+}
+
+const char *cub_version()
+{
+    static char text[32];
+
+    snprintf(text, sizeof text, "%d.%d.%d", CUB_MAJOR_VERSION, CUB_MINOR_VERSION, CUB_SUBMINOR_VERSION);
+    return text;
+}
+
+bool cub_has_reproducible_sum()
+{
+    return HAVE_REPRODUCIBLE_SUM;
+}
+
+hiplaunch_status cub_sum(const job *job)
+{
+    return with_types(job, [&](auto x, auto, int n, auto result) {
+        size_t bytes = scratch_bytes;
+
+        return cub::DeviceReduce::Sum(scratch(), bytes, x, result, n, stream_of(job));
+    });
+}
+
+hiplaunch_status cub_reproducible_sum([[maybe_unused]] const job *job)
+{
+#if HAVE_REPRODUCIBLE_SUM
+    auto environment =
+        cuda::std::execution::env{cuda::execution::require(cuda::execution::determinism::gpu_to_gpu),
+                                  cuda::std::execution::prop{cuda::mr::get_memory_resource, scratch_resource{}},
+                                  cuda::stream_ref{stream_of(job)}};
+
+    return with_types(
+        job, [&](auto x, auto, int n, auto result) { return cub::DeviceReduce::Sum(x, result, n, environment); });
+#else
+    die("CUB %s has no gpu_to_gpu sum", cub_version());
+#endif
+}
+
+hiplaunch_status cublas_reduce(const job *job)
+{
+    cublasHandle_t handle = cublas_on(stream_of(job));
+
+    return with_types(job, [&](auto x, auto y, int n, auto result) {
+        switch (job->reduction.op) {
+        case HIPLAUNCH_ASUM:
+            return by_type(x, cublasSasum, cublasDasum)(handle, n, x, 1, result);
+        case HIPLAUNCH_NRM2:
+            return by_type(x, cublasSnrm2, cublasDnrm2)(handle, n, x, 1, result);
+        case HIPLAUNCH_ARGABSMAX:
+            return by_type(x, cublasIsamax_64, cublasIdamax_64)(handle, n, x, 1, static_cast<int64_t *>(job->result));
+        default:
+            return by_type(x, cublasSdot, cublasDdot)(handle, n, x, 1, y, 1, result);
+        }
+    });
+}
+
+hiplaunch_status chevron_saxpy(const job *job)
+{
+    peer_saxpy<<<job->config.grid.x, job->config.block.x, 0, stream_of(job)>>>(
+        static_cast<int>(job->n), SAXPY_FACTOR, static_cast<const float *>(job->x), static_cast<float *>(job->y));
+    return checked(cudaGetLastError());
+}
+
+hiplaunch_status chevron_kernel(hiplaunch_device *device, hiplaunch_kernel **kernel)
+{
+    return hiplaunch_device_function(device, reinterpret_cast<const void *>(peer_saxpy), kernel);
+}

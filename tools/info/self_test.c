@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: MIT */
+/* Runs the self-test and reports its checks. */
+#include "info/self_test.h"
+
+#include "common/cli.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+static const char *const verdict_names[] = {[PASSED] = "passed", [FAILED] = "failed", [SKIPPED] = "skipped"};
+
+void conclude(struct check *check, enum verdict verdict, const char *format, ...)
+{
+    va_list values;
+
+    if (check->verdict != PASSED)
+        return;
+    check->verdict = verdict;
+    va_start(values, format);
+    vsnprintf(check->detail, sizeof check->detail, format, values);
+    va_end(values);
+}
+
+static void print_json(struct json *json, const struct check *check)
+{
+    json_open(json, NULL, '{');
+    json_text(json, "name", check->name);
+    json_text(json, "verdict", verdict_names[check->verdict]);
+    json_number(json, "cases", check->cases);
+    json_text(json, "detail", check->verdict == PASSED ? NULL : check->detail);
+    json_close(json, '}');
+}
+
+static void print_text(const struct check *check)
+{
+    printf("  %-28s %s", check->name, verdict_names[check->verdict]);
+    if (check->verdict != PASSED)
+        printf(": %s", check->detail);
+    else if (check->cases > 1)
+        printf(" (%" PRId64 " cases)", check->cases);
+    putchar('\n');
+}
+
+void report_check(struct self_test *test, const struct check *check)
+{
+    test->totals[check->verdict]++;
+    if (test->json)
+        print_json(test->json, check);
+    else
+        print_text(check);
+    /* Should the device hang, the output shows how far the test came. */
+    flush_output();
+}
+
+bool run_self_test(const char *spec, struct json *json)
+{
+    struct self_test test = {.context = context_open(spec), .json = json};
+
+    if (json) {
+        json_open(json, "self_test", '{');
+        json_text(json, "device", spec);
+        json_open(json, "checks", '[');
+    } else {
+        printf("\nSelf-test of %s\n", spec);
+    }
+    test_launches(&test);
+    test_reductions(&test);
+    if (json) {
+        json_close(json, ']');
+        for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
+            json_number(json, verdict_names[verdict], test.totals[verdict]);
+        json_close(json, '}');
+    } else {
+        printf("%d passed, %d failed, %d skipped\n", test.totals[PASSED], test.totals[FAILED], test.totals[SKIPPED]);
+    }
+    context_close(&test.context);
+    return !test.totals[FAILED];
+}
