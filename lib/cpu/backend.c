@@ -18,6 +18,7 @@ enum { MOST_THREADS = 4096, DEFAULT_STACK_KIB = 256, LEAST_STACK_KIB = 32, MOST_
 
 struct cpu_device {
     size_t stack_bytes;
+    const struct hl_loops *loops;
 };
 
 struct cpu_event {
@@ -51,22 +52,13 @@ static hiplaunch_status read_warp_size(int64_t *size)
     return HIPLAUNCH_OK;
 }
 
-static hiplaunch_status choose_target(struct hl_properties *properties)
-{
-    const char *target = hl_cpu_reduce_target();
-
-    if (!target)
-        return HIPLAUNCH_ERROR_INVALID_ARGUMENT;
-    (void)snprintf(properties->target, sizeof properties->target, "%s", target);
-    properties->can_reduce = 1;
-    return HIPLAUNCH_OK;
-}
-
 /* The limits of a launch are NVIDIA's, so that what runs here runs there. */
-static void describe(struct hl_properties *properties)
+static void describe(struct hl_properties *properties, const char *target)
 {
     hl_host_name(properties->name, sizeof properties->name);
     (void)snprintf(properties->runtime, sizeof properties->runtime, "built-in");
+    (void)snprintf(properties->target, sizeof properties->target, "%s", target);
+    properties->can_reduce = 1;
     properties->memory_bytes = hl_host_memory_bytes();
     properties->block_threads = properties->block[0] = properties->block[1] = HL_BLOCK_THREADS;
     properties->block[2] = 64;
@@ -81,6 +73,8 @@ static hiplaunch_status open_device(hiplaunch_device *device)
     struct hl_properties *properties = &device->properties;
     uint32_t threads = 0;
     uint32_t stack_kib = DEFAULT_STACK_KIB;
+    const struct hl_loops *loops = NULL;
+    const char *target = NULL;
     struct cpu_device *cpu;
     hiplaunch_status status = hl_environment_number("HIPLAUNCH_CPU_THREADS", 1, MOST_THREADS, &threads);
 
@@ -89,16 +83,17 @@ static hiplaunch_status open_device(hiplaunch_device *device)
     if (!status)
         status = read_warp_size(&properties->warp_size);
     if (!status)
-        status = choose_target(properties);
+        status = hl_cpu_choose_loops(&loops, &target);
     if (status)
         return status;
     cpu = malloc(sizeof *cpu);
     if (!cpu)
         return hl_fail_memory("a device");
     cpu->stack_bytes = (size_t)stack_kib * 1024;
+    cpu->loops = loops;
     device->state = cpu;
     properties->processors = threads ? threads : hl_host_threads();
-    describe(properties);
+    describe(properties, target);
     return HIPLAUNCH_OK;
 }
 
@@ -244,6 +239,13 @@ static hiplaunch_status launch(hiplaunch_stream *stream, const struct hl_launch 
     });
 }
 
+static hiplaunch_status reduce(hiplaunch_stream *stream, const struct hl_reduction *request)
+{
+    const struct cpu_device *cpu = stream->device->state;
+
+    return hl_cpu_reduce(cpu->loops, (uint32_t)stream->device->properties.processors, request);
+}
+
 const struct hl_backend hl_cpu_backend = {
     .extensions = extensions,
     .count = count_devices,
@@ -272,6 +274,6 @@ const struct hl_backend hl_cpu_backend = {
     .kernel_link = hl_cpu_kernel_link,
     .kernel_block = suggest_block,
     .launch = launch,
-    .reduce = hl_cpu_reduce,
+    .reduce = reduce,
     .round = hl_cpu_round,
 };

@@ -103,7 +103,7 @@ static uint64_t flush_to_zero(bool set)
     return control;
 }
 
-/* The pool's threads start under the odd mode, and so inherit it. Traps would end the test. */
+/* Of ordinary values and of subnormals. A trap would end the test. */
 LOOP_TEST(the_callers_mode_has_no_effect_and_stays, 2 * FLOATING_TYPES)
 {
     static const int roundings[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
@@ -133,6 +133,20 @@ LOOP_TEST(the_callers_mode_has_no_effect_and_stays, 2 * FLOATING_TYPES)
     run_every_op(&x, &usual);
     for (size_t i = 0; i < LENGTH(roundings); i++)
         assert_same(&usual, &odd[i]);
+    array_close(&x);
+}
+
+/* The squared deviations overflow about the first element, and not about the mean. */
+TEST(a_variance_near_overflow_is_tried_again)
+{
+    SKIP_UNLESS(on_cpu(), "the device is not the CPU");
+
+    struct array x = array_open(HIPLAUNCH_F64, 1000);
+    array_shape(&x, 1000, 0);
+    array_draw(&x, CONTENTS_ORDINARY);
+    array_set(&x, 0, 1e153);
+    array_upload(&x);
+    check(HIPLAUNCH_MEAN_VAR, &x, NULL, 0);
     array_close(&x);
 }
 

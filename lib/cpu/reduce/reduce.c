@@ -8,7 +8,6 @@
 #include "cpu/mode.h"
 #include "cpu/reduce/exact.h"
 #include "cpu/reduce/fold.h"
-#include "cpu/reduce/target.h"
 
 /* Pieces grow with the array so that their partial results fit on the stack. */
 enum { MOST_PIECES = 512, LEAST_CHUNKS_IN_A_PIECE = 4 };
@@ -86,10 +85,9 @@ static void fold_array(const struct hl_task *task)
     fold->finish(task, &total, request->result);
 }
 
-hiplaunch_status hl_cpu_reduce(hiplaunch_stream *stream, const struct hl_reduction *request)
+hiplaunch_status hl_cpu_reduce(const struct hl_loops *loops, uint32_t threads, const struct hl_reduction *request)
 {
-    struct hl_task task = {request, &hl_types[request->type], hl_loops_of(stream->device),
-                           (uint32_t)stream->device->properties.processors};
+    struct hl_task task = {request, &hl_types[request->type], loops, threads};
     struct hl_mode mode = hl_mode_enter();
     hiplaunch_status status = HIPLAUNCH_OK;
 

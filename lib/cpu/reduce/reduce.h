@@ -6,13 +6,15 @@
 #include "core/objects.h"
 #include "reduce/request.h"
 
-hiplaunch_status hl_cpu_reduce(hiplaunch_stream *stream, const struct hl_reduction *request);
-hiplaunch_status hl_cpu_round(hiplaunch_stream *stream, const struct hl_rounding *request);
+struct hl_loops;
 
 /*
- * Names the loops that a device is to use: those that HIPLAUNCH_CPU_TARGET asks for, else the widest that the processor
- * runs. If the variable cannot be served, it sets the error and returns NULL.
+ * Chooses a device's loops: those that HIPLAUNCH_CPU_TARGET asks for, else the widest that the processor runs. A name
+ * that the processor cannot serve is INVALID_ARGUMENT.
  */
-const char *hl_cpu_reduce_target(void);
+hiplaunch_status hl_cpu_choose_loops(const struct hl_loops **loops, const char **name);
+
+hiplaunch_status hl_cpu_reduce(const struct hl_loops *loops, uint32_t threads, const struct hl_reduction *request);
+hiplaunch_status hl_cpu_round(hiplaunch_stream *stream, const struct hl_rounding *request);
 
 #endif

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* Chooses among the instruction sets that the loops were built for. */
-#include "cpu/reduce/target.h"
-
 #include "core/environment.h"
 #include "core/error.h"
+#include "cpu/reduce/loops.h"
 #include "cpu/reduce/reduce.h"
 
 #include <stdio.h>
@@ -52,7 +51,7 @@ static size_t widest_usable(void)
 }
 #endif
 
-const char *hl_cpu_reduce_target(void)
+hiplaunch_status hl_cpu_choose_loops(const struct hl_loops **loops, const char **name)
 {
     struct hl_text wanted = hl_environment("HIPLAUNCH_CPU_TARGET");
     char usable[64] = "";
@@ -60,18 +59,13 @@ const char *hl_cpu_reduce_target(void)
     for (size_t i = widest_usable(); i < TARGET_COUNT; i++) {
         size_t length = strlen(usable);
 
-        if (wanted.length == 0 || hl_text_is(wanted, targets[i]->name))
-            return targets[i]->name;
+        if (wanted.length == 0 || hl_text_is(wanted, targets[i]->name)) {
+            *loops = targets[i];
+            *name = targets[i]->name;
+            return HIPLAUNCH_OK;
+        }
         (void)snprintf(usable + length, sizeof usable - length, "%s%s", length ? ", " : "", targets[i]->name);
     }
-    hl_set_error("HIPLAUNCH_CPU_TARGET is \"%.*s\"; this processor runs %s", (int)wanted.length, wanted.start, usable);
-    return NULL;
-}
-
-const struct hl_loops *hl_loops_of(const hiplaunch_device *device)
-{
-    for (size_t i = 0; i + 1 < TARGET_COUNT; i++)
-        if (strcmp(device->properties.target, targets[i]->name) == 0)
-            return targets[i];
-    return &hl_loops_baseline;
+    return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT, "HIPLAUNCH_CPU_TARGET is \"%.*s\"; this processor runs %s",
+                   (int)wanted.length, wanted.start, usable);
 }

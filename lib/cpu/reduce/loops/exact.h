@@ -19,8 +19,8 @@ INLINE void make_terms(enum hl_term term, hiplaunch_type type, const struct hl_c
     vbits lowest = splat(8, ~sign_bit(8));
 
     for (size_t g = 0; g < inputs.x.groups; g++) {
-        const unsigned char *x = group_at(inputs.x, g);
-        const unsigned char *y = group_at(inputs.y, g);
+        const unsigned char *x = group_fetching_ahead(inputs.x, g);
+        const unsigned char *y = term == HL_TERM_PRODUCT ? group_fetching_ahead(inputs.y, g) : x;
 
         for (size_t first = 0; first < doubles_in_group(type); first += 4) {
             UNROLLED

@@ -125,7 +125,7 @@ INLINE struct hl_deviations sum_deviations(hiplaunch_type type, const struct hl_
     vu64 counts = {0};
 
     for (size_t g = 0; g < input.groups; g++) {
-        const unsigned char *group = group_at(input, g);
+        const unsigned char *group = group_fetching_ahead(input, g);
 
         for (size_t first = 0; first < doubles_in_group(type); first += 4) {
             UNROLLED
@@ -178,7 +178,7 @@ INLINE struct hl_product multiply(hiplaunch_type type, const struct hl_chunk *ch
     vbits infinite = {0};
 
     for (size_t g = 0; g < input.groups; g++) {
-        const unsigned char *group = group_at(input, g);
+        const unsigned char *group = group_fetching_ahead(input, g);
 
         for (size_t i = 0; i < doubles_in_group(type); i++) {
             vdouble x = load_doubles(type, group, i);

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* Eight independent sums cover the latency of two adders. */
-enum { VECTORS = 8, GROUP_BYTES = VECTORS * WIDTH };
+enum { VECTORS = 8, GROUP_BYTES = VECTORS * WIDTH, FETCH_AHEAD_BYTES = 2048 };
 
 /* Each calls a loop with a constant for its first argument. */
 #define WITH_SIZE(size, loop, ...)        \
@@ -102,6 +102,20 @@ INLINE struct input open_input(const unsigned char *start, size_t bytes, vbits p
 INLINE const unsigned char *group_at(struct input input, size_t index)
 {
     return index < input.whole ? input.start + index * GROUP_BYTES : input.last;
+}
+
+/*
+ * Asks for the memory some groups ahead. A loop that does much with each vector cannot keep enough loads in flight by
+ * itself. Past the array's end this does nothing, and cannot fault.
+ */
+INLINE const unsigned char *group_fetching_ahead(struct input input, size_t index)
+{
+    uintptr_t ahead = (uintptr_t)input.start + index * GROUP_BYTES + FETCH_AHEAD_BYTES;
+
+    UNROLLED
+    for (size_t line = 0; line < GROUP_BYTES; line += 64)
+        __builtin_prefetch((const void *)(ahead + line)); /* NOLINT(performance-no-int-to-ptr) */
+    return group_at(input, index);
 }
 
 /* One or two floating arrays, padded with zeros. Without a second array, y is x. */

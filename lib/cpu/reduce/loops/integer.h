@@ -38,7 +38,7 @@ INLINE uint64_t sum_unsigned(size_t size, const struct hl_chunk *chunk, uint64_t
         vbits block = {0};
 
         for (; g < end; g++) {
-            const unsigned char *group = group_at(input, g);
+            const unsigned char *group = group_fetching_ahead(input, g);
 
             UNROLLED
             for (size_t i = 0; i < VECTORS; i++)
