@@ -19,7 +19,7 @@ EXTRA_DIST += .clang-format .clang-tidy build-aux/lint build-aux/lint-flags
 EXTRA_PROGRAMS =
 TESTS =
 
-pkgconfig_DATA = hiplaunch.pc
+pkgconfig_DATA = hiplaunch.pc hiplaunch-compat.pc
 
 include include/Makemodule.am
 include lib/Makemodule.am

@@ -36,6 +36,6 @@ HL_CUDA
 HL_PEERS
 HL_MPFR
 
-AC_CONFIG_FILES([Makefile hiplaunch.pc include/hiplaunch/version.h])
+AC_CONFIG_FILES([Makefile hiplaunch.pc hiplaunch-compat.pc include/hiplaunch/version.h])
 AC_OUTPUT
 HL_PRINT_SUMMARY

@@ -17,6 +17,9 @@
  * | Votes | `__ballot` (64 bits), `__all`, `__any`, and each with `_sync` and a leading mask; `__activemask` |
  * | The old convention | `hipLaunchParm` |
  *
+ * Wherever there is a vendor's toolkit, and on the CPU, there are also `atomicAdd` and its kin, and the integer and bit
+ * intrinsics such as `__popc` and `__float_as_uint`.
+ *
  * A warp call without a mask needs every lane of the warp that has not returned. The names that HIP and CUDA define
  * mean what they mean there; doc/cpu-kernels.md says how the CPU runs them.
  */
@@ -31,6 +34,8 @@
 #include <hiplaunch/detail/freestanding.h>
 #include <hiplaunch/detail/warp.h>
 #else
+#include <hiplaunch/detail/cpu-atomic.h>
+#include <hiplaunch/detail/cpu-bits.h>
 #include <hiplaunch/detail/cpu-device.h>
 #include <hiplaunch/detail/warp.h>
 #endif

@@ -6,7 +6,7 @@
 #ifndef HIPLAUNCH_LOG_H
 #define HIPLAUNCH_LOG_H
 
-#include <hiplaunch/status.h>
+#include <hiplaunch/launch.h>
 
 HIPLAUNCH_BEGIN_DECLS_
 
@@ -37,6 +37,18 @@ typedef void (*hiplaunch_log_callback)(void *context, hiplaunch_log_level level,
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_log_set(hiplaunch_log_callback callback, void *context,
                                                   hiplaunch_log_level level);
+
+/**
+ * Traces a launch that goes to a vendor's runtime without passing through the library, as the C++ headers' launches on
+ * a GPU do. It needs no open device, and costs a few nanoseconds when nothing is traced.
+ * @param name The kernel's name.
+ * @param backend Where it runs.
+ * @param config Its grid, block and shared memory.
+ * @retval HIPLAUNCH_ERROR_INVALID_ARGUMENT @p backend is unknown; or, from the first call, `HIPLAUNCH_TRACE` cannot be
+ * read.
+ */
+HIPLAUNCH_API_ hiplaunch_status hiplaunch_log_launch(const char *name, hiplaunch_backend backend,
+                                                     const hiplaunch_config *config);
 
 HIPLAUNCH_END_DECLS_
 

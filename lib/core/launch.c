@@ -66,13 +66,33 @@ static hiplaunch_status check_args(const hiplaunch_kernel *kernel, bool legacy, 
     return signature->unknown ? HIPLAUNCH_OK : hl_signature_check(signature, kernel->name, legacy, args, count);
 }
 
-static void trace(const hiplaunch_stream *stream, const struct hl_launch *launch)
+static void trace(const char *name, const char *device, const hiplaunch_config *config)
 {
-    const hiplaunch_config *config = launch->config;
+    hl_log(HIPLAUNCH_LOG_TRACE, "launch %s on %s: grid %ux%ux%u, block %ux%ux%u, %u shared bytes", name, device,
+           config->grid.x, config->grid.y, config->grid.z, config->block.x, config->block.y, config->block.z,
+           config->shared_bytes);
+}
 
-    hl_log(HIPLAUNCH_LOG_TRACE, "launch %s on %s: grid %ux%ux%u, block %ux%ux%u, %u shared bytes", launch->kernel->name,
-           stream->device->properties.spec, config->grid.x, config->grid.y, config->grid.z, config->block.x,
-           config->block.y, config->block.z, config->shared_bytes);
+hiplaunch_status hiplaunch_log_launch(const char *name, hiplaunch_backend backend, const hiplaunch_config *config)
+{
+    static atomic_bool configured;
+    const char *device = hiplaunch_backend_name(backend);
+    hiplaunch_status status = HIPLAUNCH_OK;
+
+    if (!name)
+        return hl_fail_null(name);
+    if (!config)
+        return hl_fail_null(config);
+    if (!device)
+        return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT, "kernel %s: back end %d is unknown", name, (int)backend);
+    /* Opening a device reads the environment, but such a program may never open one. */
+    if (!configured) {
+        status = hl_log_configure();
+        configured = true;
+    }
+    if (hl_tracing())
+        trace(name, device, config);
+    return status;
 }
 
 /* Runs a launch and releases its values. */
@@ -83,7 +103,7 @@ static hiplaunch_status submit(hiplaunch_stream *stream, const struct hl_launch 
 
     if (!status) {
         if (hl_tracing())
-            trace(stream, launch);
+            trace(launch->kernel->name, stream->device->properties.spec, launch->config);
         if (launch->config->grid.x)
             status = stream->device->backend->launch(stream, launch);
         hl_leave(&scope, status);

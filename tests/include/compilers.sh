@@ -10,6 +10,8 @@ export LC_ALL=C
 here=$abs_top_srcdir/tests/include
 includes=(-I"$abs_top_srcdir/include" -I"$abs_top_builddir/include")
 strict=(-Wall -Wextra -pedantic -Wshadow -Werror)
+library=(-L"$abs_top_builddir/.libs" -lhiplaunch)
+export LD_LIBRARY_PATH=$abs_top_builddir/.libs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 
 newest_clang() {
     local version

@@ -54,7 +54,7 @@ HIPLAUNCH_ANYWHERE_ B choose(std::false_type, A, B b)
 #endif
 
 /* `loop` is (name, body). */
-#define HIPLAUNCH_BODY_(loop, value)                      \
+#define HIPLAUNCH_STEP_(loop, value)                      \
     {                                                     \
         HIPLAUNCH_CONSTANT_(HIPLAUNCH_HEAD_ loop, value); \
         {                                                 \
@@ -72,7 +72,7 @@ HIPLAUNCH_ANYWHERE_ B choose(std::false_type, A, B b)
     {                                             \
         int passed = 0;                           \
         for (; !passed; passed = 1)               \
-            HIPLAUNCH_BODY_(loop, value)          \
+            HIPLAUNCH_STEP_(loop, value)          \
         if (!passed)                              \
             break;                                \
     }
@@ -94,7 +94,7 @@ HIPLAUNCH_ANYWHERE_ B choose(std::false_type, A, B b)
     }))
 #define HIPLAUNCH_CASE_(loop, left, value) \
     case value:                            \
-        HIPLAUNCH_BODY_(loop, value) break;
+        HIPLAUNCH_STEP_(loop, value) break;
 
 /* As a call, the switch may stand as a statement with no warning. */
 HIPLAUNCH_ANYWHERE_ static inline int hiplaunch_matched_(int matched)

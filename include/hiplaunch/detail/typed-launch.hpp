@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: MIT */
+/* The workings of hiplaunch::launch, for the CPU and for GPUs. */
+#ifndef HIPLAUNCH_DETAIL_TYPED_LAUNCH_HPP
+#define HIPLAUNCH_DETAIL_TYPED_LAUNCH_HPP
+
+#include <hiplaunch/detail/convention.hpp>
+#include <hiplaunch/handles.hpp>
+#include <hiplaunch/kernel.h>
+
+#ifdef HIPLAUNCH_TARGET_CPU_
+#include <hiplaunch/detail/cpu-launch.hpp>
+#else
+#include <hiplaunch/detail/gpu-launch.hpp>
+#endif
+
+#include <cstring>
+
+namespace hiplaunch {
+namespace detail {
+
+/* The part of "f() [with T = name]" after the sign. It needs no destructor, so it is there until the process ends. */
+struct type_text {
+    explicit type_text(const char *function) : text{}
+    {
+        const char *sign = std::strstr(function, "= ");
+        const char *name = sign ? sign + 2 : function;
+        const size_t length = std::strlen(name) - (sign ? 1 : 0);
+
+        std::memcpy(text, name, length < sizeof text ? length : sizeof text - 1);
+    }
+
+    char text[256];
+};
+
+/* A function cannot see how its argument was written, so such a kernel goes by the name of its type. */
+template <class T>
+const char *name_of_type()
+{
+    static const type_text name(__PRETTY_FUNCTION__);
+    return name.text;
+}
+
+#ifdef HIPLAUNCH_TARGET_CPU_
+
+template <class Named, class... Params>
+void launch_function(hiplaunch_stream *queue, void (*kernel)(Params...), const hiplaunch_config &config,
+                     const Params &...args)
+{
+    if (!kernel)
+        throw error(HIPLAUNCH_ERROR_INVALID_ARGUMENT, "the kernel is a null pointer");
+    check(launch_on_cpu<Named>(queue, name_of_type<Named>(), config, kernel, args...));
+}
+
+template <class F, class... Args>
+void launch_functor(hiplaunch_stream *queue, const F &f, const hiplaunch_config &config, const Args &...args)
+{
+    check(launch_on_cpu<F>(queue, name_of_type<F>(), config, functor_call{}, f, args...));
+}
+
+#else
+
+/* The numbers are the same in HIP and CUDA. */
+inline hiplaunch_status status_of_launch(int code)
+{
+    enum {
+        invalid_value = 1,
+        no_memory = 2,
+        invalid_configuration = 9,
+        invalid_function = 98,
+        no_image = 209,
+        no_resources = 701,
+        first_fault = 700,
+        last_fault = 719
+    };
+
+    if (code == invalid_value || code == invalid_configuration || code == no_resources)
+        return HIPLAUNCH_ERROR_INVALID_CONFIG;
+    if (code == invalid_function || code == no_image)
+        return HIPLAUNCH_ERROR_NO_CODE;
+    if (code >= first_fault && code <= last_fault)
+        return HIPLAUNCH_ERROR_KERNEL;
+    return code == no_memory ? HIPLAUNCH_ERROR_OUT_OF_MEMORY : HIPLAUNCH_ERROR_RUNTIME;
+}
+
+/* Runs launch() with the stream's device current, and puts back the one that was. */
+template <class Launch>
+int on_device_of(hiplaunch_stream *queue, const char *name, Launch launch)
+{
+    const hiplaunch_device *gpu = hiplaunch_stream_device(queue);
+    int previous = 0;
+
+    if (result_of<int64_t>(hiplaunch_device_number, gpu, HIPLAUNCH_PROPERTY_BACKEND) != HIPLAUNCH_RUNTIME_BACKEND_)
+        throw error(HIPLAUNCH_ERROR_NO_CODE,
+                    std::string("kernel ") + name + " was compiled for " +
+                        hiplaunch_backend_name(HIPLAUNCH_RUNTIME_BACKEND_) + ", and the stream is on " +
+                        result_of<const char *>(hiplaunch_device_text, gpu, HIPLAUNCH_PROPERTY_SPEC));
+    const int ordinal = static_cast<int>(result_of<int64_t>(hiplaunch_device_number, gpu, HIPLAUNCH_PROPERTY_ORDINAL));
+    if (const int code = vendor::current_device(&previous))
+        return code;
+    if (previous == ordinal)
+        return launch();
+    if (const int code = vendor::use_device(ordinal))
+        return code;
+    const int launched = launch(), restored = vendor::use_device(previous);
+    return launched ? launched : restored;
+}
+
+/* Through the program's runtime: HIP before 6.2 cannot hand the library a kernel, and the types are checked already. */
+template <class Named, class... Params>
+void launch_function(hiplaunch_stream *queue, void (*kernel)(Params...), const hiplaunch_config &config,
+                     const Params &...args)
+{
+    const char *const name = name_of_type<Named>();
+    const auto native = static_cast<vendor::stream>(hiplaunch_stream_native(queue));
+    const int code =
+        on_device_of(queue, name, [&] { return launch_pointer<Params...>(name, config, native, kernel, args...); });
+
+    if (!code)
+        return;
+    vendor::forget_error();
+    throw error(status_of_launch(code), gpu_failure(name, config, code).text);
+}
+
+template <class F, class... Args>
+void launch_functor(hiplaunch_stream *queue, const F &f, const hiplaunch_config &config, const Args &...args)
+{
+    launch_function<F, F, Args...>(queue, functor_kernel<F, Args...>, config, f, args...);
+}
+
+#endif
+
+} // namespace detail
+} // namespace hiplaunch
+
+#endif

@@ -1,0 +1,7 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# Launching from C++ under gcc.
+
+toolchain=gcc standard=14
+# shellcheck source=tests/include/launch.sh
+. "${abs_top_srcdir:?run this through make check}/tests/include/launch.sh"
