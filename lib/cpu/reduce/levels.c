@@ -78,15 +78,16 @@ static void add_products_singly(int64_t *word, const struct hl_chunk *chunk)
             add_product(word, x[i], y[i]);
 }
 
-/* No term is above 2^top in magnitude, and all are multiples of 2^bottom. */
-static void add_levels(int64_t *word, const struct hl_loops *loops, double *terms, size_t n, int top, int bottom)
+/* No value is above 2^top in magnitude, and all are multiples of 2^bottom. */
+static void add_levels(int64_t *word, const struct hl_loops *loops, struct hl_terms *terms, double *values, int top,
+                       int bottom)
 {
     if (bottom < LOWEST_UNIT)
         bottom = LOWEST_UNIT;
     /* A level leaves at most half of its unit. */
     for (int unit = top - HL_LEVEL_BITS;; unit -= HL_LEVEL_BITS + 1) {
         bool last = unit <= bottom;
-        int64_t units = loops->level(terms, n, last ? bottom : unit, last);
+        int64_t units = loops->level(terms, values, last ? bottom : unit, last);
 
         hl_accumulator_add(word, (uint64_t)(units < 0 ? -units : units), last ? bottom : unit, units < 0);
         if (last)
@@ -112,8 +113,8 @@ static void add_products_of_doubles(int64_t *word, const struct hl_loops *loops,
         add_products_singly(word, chunk);
         return;
     }
-    add_levels(word, loops, terms->rounded, terms->n, top, bottom);
-    add_levels(word, loops, terms->error, terms->n, top - 54, error_bottom);
+    add_levels(word, loops, terms, terms->rounded, top, bottom);
+    add_levels(word, loops, terms, terms->error, top - 54, error_bottom);
 }
 
 void hl_exact_add(const struct hl_loops *loops, const struct hl_chunk *chunk, enum hl_term term, int64_t *word)
@@ -138,6 +139,6 @@ void hl_exact_add(const struct hl_loops *loops, const struct hl_chunk *chunk, en
             add_value(word, terms.rounded[i]);
         return;
     }
-    add_levels(word, loops, terms.rounded, terms.n, terms.highest - BIAS + 1,
+    add_levels(word, loops, &terms, terms.rounded, terms.highest - BIAS + 1,
                terms.lowest - BIAS + 1 - factors * precision_of(chunk->type));
 }

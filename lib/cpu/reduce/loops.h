@@ -65,6 +65,8 @@ struct hl_terms {
      * If all are zero, `lowest` is the greater.
      */
     int highest, lowest;
+    /* The first address after the chunk that has not been fetched. Levels go on from it, or the memory would idle. */
+    uintptr_t unfetched;
 };
 
 struct hl_loops {
@@ -95,10 +97,10 @@ struct hl_loops {
     /* The chunk has at most HL_EXACT_TERMS elements. */
     void (*terms)(const struct hl_chunk *chunk, enum hl_term term, struct hl_terms *terms);
     /*
-     * Takes the nearest multiple of 2^unit out of each of n terms, and returns how many units that came to. No term
+     * Takes the nearest multiple of 2^unit out of the terms' rounded values or errors, and returns the units. None
      * is above 2^(unit + HL_LEVEL_BITS) in magnitude. The last level need not leave the remainders.
      */
-    int64_t (*level)(double *terms, size_t n, int unit, bool last);
+    int64_t (*level)(struct hl_terms *terms, double *values, int unit, bool last);
 };
 
 extern const struct hl_loops hl_loops_baseline;

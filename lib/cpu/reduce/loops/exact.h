@@ -42,6 +42,7 @@ INLINE void make_terms(enum hl_term term, hiplaunch_type type, const struct hl_c
         }
     }
     terms->n = inputs.x.groups * doubles_in_group(type) * DOUBLES;
+    terms->unfetched = (uintptr_t)chunk->x + chunk->n * floating_size(type) + FETCH_AHEAD_BYTES;
     terms->highest = (int)(spread_extreme(8, highest >> 52, true)[0]);
     terms->lowest = (int)(spread_extreme(8, lowest >> 52, false)[0]);
 }
@@ -63,28 +64,34 @@ static void terms(const struct hl_chunk *chunk, enum hl_term term, struct hl_ter
  * Doubles near 1.5 * 2^(unit + 52) are 2^unit apart. Adding a term to that anchor therefore rounds it to a whole number
  * of units, by which the bits of the sum exceed the anchor's. Both subtractions are exact.
  */
-INLINE int64_t take_level(vdouble *terms, size_t n, int unit, bool last)
+INLINE int64_t take_level(struct hl_terms *terms, vdouble *values, int unit, bool last)
 {
+    /* About what the memory delivers while a group of values is worked on. */
+    const size_t fetched = GROUP_BYTES / 4;
     uint64_t anchor_bits = (uint64_t)(unit + 52 + 1023) << 52 | (uint64_t)1 << 51;
     vdouble anchor = (vdouble)splat(8, anchor_bits);
+    size_t groups = terms->n / DOUBLES / VECTORS;
+    uintptr_t unfetched = terms->unfetched;
     vu64 units = {0};
 
-    for (size_t first = 0; first < n / DOUBLES; first += VECTORS) {
+    for (size_t g = 0; g < groups; g++, values += VECTORS) {
+        fetch(unfetched + g * fetched, fetched);
         UNROLLED
         for (size_t i = 0; i < VECTORS; i++) {
-            vdouble anchored = terms[first + i] + anchor;
+            vdouble anchored = values[i] + anchor;
 
             units += (vu64)anchored;
             if (!last)
-                terms[first + i] -= anchored - anchor;
+                values[i] -= anchored - anchor;
         }
     }
-    return (int64_t)(add_lanes(units) - n * anchor_bits);
+    terms->unfetched += groups * fetched;
+    return (int64_t)(add_lanes(units) - terms->n * anchor_bits);
 }
 
-static int64_t level(double *terms, size_t n, int unit, bool last)
+static int64_t level(struct hl_terms *terms, double *values, int unit, bool last)
 {
-    return last ? take_level((vdouble *)terms, n, unit, true) : take_level((vdouble *)terms, n, unit, false);
+    return last ? take_level(terms, (vdouble *)values, unit, true) : take_level(terms, (vdouble *)values, unit, false);
 }
 
 #endif

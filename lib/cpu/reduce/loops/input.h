@@ -104,17 +104,18 @@ INLINE const unsigned char *group_at(struct input input, size_t index)
     return index < input.whole ? input.start + index * GROUP_BYTES : input.last;
 }
 
-/*
- * Asks for the memory some groups ahead. A loop that does much with each vector cannot keep enough loads in flight by
- * itself. Past the array's end this does nothing, and cannot fault.
- */
+/* Asks for memory to be brought into the cache. Past an array's end this does no harm, and cannot fault. */
+INLINE void fetch(uintptr_t address, size_t bytes)
+{
+    UNROLLED
+    for (size_t line = 0; line < bytes; line += 64)
+        __builtin_prefetch((const void *)(address + line)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+/* For loops that do so much with each vector that they cannot keep enough loads in flight by themselves. */
 INLINE const unsigned char *group_fetching_ahead(struct input input, size_t index)
 {
-    uintptr_t ahead = (uintptr_t)input.start + index * GROUP_BYTES + FETCH_AHEAD_BYTES;
-
-    UNROLLED
-    for (size_t line = 0; line < GROUP_BYTES; line += 64)
-        __builtin_prefetch((const void *)(ahead + line)); /* NOLINT(performance-no-int-to-ptr) */
+    fetch((uintptr_t)input.start + index * GROUP_BYTES + FETCH_AHEAD_BYTES, GROUP_BYTES);
     return group_at(input, index);
 }
 
