@@ -10,6 +10,7 @@
     {                                       \
         __VA_ARGS__                         \
     }
+#define TEN_OF(x) x, x, x, x, x, x, x, x, x, x
 #define ANY_FLOATING ((hiplaunch_type)TYPES)
 
 enum { SKIP = HIPLAUNCH_SKIP_NAN, EXACT = HIPLAUNCH_EXACT };
@@ -23,13 +24,8 @@ static const struct known {
     int64_t n;
     long double x[10]; /* for DOT, the elements of x and y in turn */
 } known[] = {
-    {HIPLAUNCH_MIN,
-     ANY_FLOATING,
-     0,
-     false,
-     {INFINITY},
-     OF(INFINITY, INFINITY, INFINITY, INFINITY, INFINITY, INFINITY, INFINITY, INFINITY, INFINITY, INFINITY)},
-    {HIPLAUNCH_ARGMIN, ANY_FLOATING, 0, false, {0}, OF(INFINITY, INFINITY, INFINITY)},
+    {HIPLAUNCH_MIN, ANY_FLOATING, 0, false, {INFINITY}, OF(TEN_OF(INFINITY))},
+    {HIPLAUNCH_ARGMIN, ANY_FLOATING, 0, false, {0}, OF(TEN_OF(INFINITY))},
     {HIPLAUNCH_MAX, ANY_FLOATING, 0, false, {NAN}, OF(3, NAN, 1, 5)},
     {HIPLAUNCH_ARGMAX, ANY_FLOATING, 0, false, {1}, OF(3, NAN, 1, 5)},
     {HIPLAUNCH_MAX, ANY_FLOATING, SKIP, false, {5}, OF(3, NAN, 1, 5)},

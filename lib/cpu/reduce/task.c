@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 
 /* Reading less than this takes less time than waking a thread. */
-enum { BYTES_FOR_A_THREAD = 1 << 20 };
+enum { BYTES_FOR_A_THREAD = 1 << 19 };
 
 struct pieces {
     hl_piece_work *work;
