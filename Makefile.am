@@ -26,7 +26,9 @@ include lib/Makemodule.am
 include tools/Makemodule.am
 include bench/Makemodule.am
 include tests/Makemodule.am
+include tests/core/Makemodule.am
 include tests/cpu/Makemodule.am
+include tests/gpu/Makemodule.am
 include tests/include/Makemodule.am
 include tests/kernel/Makemodule.am
 include tests/reduce/Makemodule.am

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: MIT
+# Compiles vendor-abi.cpp against each vendor's headers that are installed.
+# shellcheck source=tests/support/lib.sh
+. "$abs_top_srcdir/tests/support/lib.sh"
+
+flags=(-std=c++17 -O1 -Wno-deprecated-declarations "-I$abs_top_srcdir/lib" -isystem /opt/rocm/include
+    -isystem /usr/local/cuda/include)
+checked=0
+
+# check NAME HEADER...: any one of the headers will do.
+check() {
+    local header
+    for header in "${@:2}"; do
+        if echo "#include <$header>" | $CXX "${flags[@]}" -D__HIP_PLATFORM_AMD__ -x c++ -E - >/dev/null 2>&1; then
+            $CXX "${flags[@]}" "-DWITH_$1" -c "$abs_top_srcdir/tests/gpu/vendor-abi.cpp" -o abi.o
+            echo "$1 agrees"
+            checked=$((checked + 1))
+            return
+        fi
+    done
+    echo "skipped: $2 is not installed"
+}
+
+check HIP hip/hip_runtime_api.h
+check COMGR amd_comgr/amd_comgr.h amd_comgr.h
+check CUDA cuda.h
+[ $checked -gt 0 ] || skip "no vendor's headers are installed"
