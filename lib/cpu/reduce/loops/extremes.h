@@ -49,7 +49,7 @@ INLINE struct hl_extremes scan_extremes(size_t size, const struct hl_chunk *chun
     vbits most[2] = {~top, ~top};
 
     for (size_t g = 0; g < input.groups; g++) {
-        const unsigned char *group = group_fetching_ahead(input, g);
+        const unsigned char *group = view == VIEW_MAGNITUDE ? group_at(input, g) : group_fetching_ahead(input, g);
 
         UNROLLED
         for (size_t i = 0; i < VECTORS; i++) {

@@ -112,7 +112,7 @@ INLINE void fetch(uintptr_t address, size_t bytes)
         __builtin_prefetch((const void *)(address + line)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
-/* For loops that do so much with each vector that they cannot keep enough loads in flight by themselves. */
+/* For loops that do so much with each vector that they cannot keep enough loads in flight. It slows lighter ones. */
 INLINE const unsigned char *group_fetching_ahead(struct input input, size_t index)
 {
     fetch((uintptr_t)input.start + index * GROUP_BYTES + FETCH_AHEAD_BYTES, GROUP_BYTES);
