@@ -174,15 +174,15 @@ private:
 /** A loaded module. */
 class module {
 public:
+    /* Explicit, because C++20 gives a meaning to a line that starts with the name of this class. */
+
     /** hiplaunch_module_load(). */
-    module(const device &on,
-           const std::string &path) :handle_(detail::result_of<hiplaunch_module *>(hiplaunch_module_load, on.get(),
-                                                                                   path.c_str()))
+    explicit module(const device &on, const std::string &path)
+        : handle_(detail::result_of<hiplaunch_module *>(hiplaunch_module_load, on.get(), path.c_str()))
     {}
     /** hiplaunch_module_load_memory(). */
-    module(const device &on, const void *image,
-           size_t bytes) :handle_(detail::result_of<hiplaunch_module *>(hiplaunch_module_load_memory, on.get(), image,
-                                                                        bytes))
+    explicit module(const device &on, const void *image, size_t bytes)
+        : handle_(detail::result_of<hiplaunch_module *>(hiplaunch_module_load_memory, on.get(), image, bytes))
     {}
 
     /** @return hiplaunch_module_kernel(), which lasts as long as the module. */

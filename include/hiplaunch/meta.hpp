@@ -34,13 +34,14 @@ struct sequence {
     static HIPLAUNCH_META_FUNCTION_ int size() { return sizeof...(Is); }
 };
 
-/** `sequence<0, 1, ..., N - 1>`. */
-template <int N>
-using make_index_sequence = typename detail::indices<N>::type;
+/** `sequence<0, 1, ..., Count - 1>`. */
+template <int Count>
+using make_index_sequence = typename detail::indices<Count>::type;
 
-/** The first @p N elements of a constant array, as a sequence. An @p N past the array's size is a compile error. */
-template <HIPLAUNCH_META_RANGE_ Array, long long N = detail::size_of(Array)>
-using to_sequence = typename detail::prefix<Array, N>::type;
+/** The first @p Count elements of a constant array, as a sequence. An @p Count past the array's size is a compile
+ * error. */
+template <HIPLAUNCH_META_RANGE_ Array, long long Count = detail::size_of(Array)>
+using to_sequence = typename detail::prefix<Array, Count>::type;
 
 /**
  * An expression of the type `to_sequence<a, n>`. Unlike that, it takes a built-in array, and a local `constexpr` one in

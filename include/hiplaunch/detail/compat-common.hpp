@@ -35,8 +35,8 @@ struct symbol {
     symbol(const void *&address) : host(address) {}
     symbol(const void *const &address) : host(address) {}
     /* Early HIP took a symbol's name as a string. That must not be taken for the variable itself. */
-    template <size_t N>
-    symbol(const char (&name)[N]) = delete;
+    template <size_t Length>
+    symbol(const char (&name)[Length]) = delete;
 
     template <class T, size_t Size = sizeof(T)>
     static constexpr size_t size_if_known(int)

@@ -13,7 +13,7 @@
 #include <atomic>
 #include <climits>
 #include <cstdio>
-#include <unistd.h>
+#include <sys/sysinfo.h>
 
 using hipStream_t = hiplaunch_stream *;
 using hipEvent_t = hiplaunch_event *;
@@ -209,12 +209,13 @@ static inline hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t 
 static inline hipError_t hipMemGetInfo(size_t *free_bytes, size_t *total)
 {
     hipDeviceProp_t p{};
+    struct sysinfo machine;
 
-    if (!free_bytes || !total)
+    if (!free_bytes || !total || sysinfo(&machine))
         return hiplaunch::detail::record(hipErrorInvalidValue);
     if (const hipError_t error = hipGetDeviceProperties(&p, 0))
         return error;
-    const size_t unused = static_cast<size_t>(sysconf(_SC_AVPHYS_PAGES)) * static_cast<size_t>(sysconf(_SC_PAGESIZE));
+    const size_t unused = size_t{machine.freeram} * machine.mem_unit;
     *total = p.totalGlobalMem;
     *free_bytes = unused < *total ? unused : *total;
     return hipSuccess;

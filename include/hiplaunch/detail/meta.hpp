@@ -33,11 +33,11 @@ struct joined<sequence<Is...>, sequence<Js...>, Shift> {
     using type = sequence<Is..., (Js + Shift)...>;
 };
 
-template <int N, bool = (N > 1)>
-struct indices : joined<typename indices<N / 2>::type, typename indices<N - N / 2>::type, N / 2> {};
-template <int N>
-struct indices<N, false> {
-    static_assert(N >= 0, "hiplaunch::meta: a sequence cannot have a negative length");
+template <int Count, bool = (Count > 1)>
+struct indices : joined<typename indices<Count / 2>::type, typename indices<Count - Count / 2>::type, Count / 2> {};
+template <int Count>
+struct indices<Count, false> {
+    static_assert(Count >= 0, "hiplaunch::meta: a sequence cannot have a negative length");
     using type = sequence<>;
 };
 template <>
@@ -109,18 +109,18 @@ HIPLAUNCH_META_FUNCTION_ int size_of(const T &range)
 {
     return static_cast<int>(range.size());
 }
-template <typename T, decltype(sizeof 0) N>
-HIPLAUNCH_META_FUNCTION_ int size_of(const T (&)[N])
+template <typename T, decltype(sizeof 0) Count>
+HIPLAUNCH_META_FUNCTION_ int size_of(const T (&)[Count])
 {
-    return N;
+    return Count;
 }
 
 template <auto... Values>
 struct values {};
 
-template <long long N, int Size>
-struct prefix_indices : indices<(N <= Size ? N : 0)> {
-    static_assert(N <= Size, "hiplaunch::meta::to_sequence: n is past the array's size");
+template <long long Count, int Size>
+struct prefix_indices : indices<(Count <= Size ? Count : 0)> {
+    static_assert(Count <= Size, "hiplaunch::meta::to_sequence: n is past the array's size");
 };
 
 /* A range's elements as a pack. Function bodies work on that, and so never call the range's own (host) members. */
@@ -141,8 +141,8 @@ struct as_sequence<values<Values...>> {
     using type = sequence<Values...>;
 };
 
-template <HIPLAUNCH_META_RANGE_ Range, long long N>
-struct prefix : as_sequence<typename picked<Range, typename prefix_indices<N, size_of(Range)>::type>::type> {};
+template <HIPLAUNCH_META_RANGE_ Range, long long Count>
+struct prefix : as_sequence<typename picked<Range, typename prefix_indices<Count, size_of(Range)>::type>::type> {};
 
 /* HIPLAUNCH_TO_SEQUENCE. C++17 cannot pass a local array to a template, and a lambda that read it could stand neither
    in decltype nor outside a function. So the macro spells out 1,024 reads, and those past n give 0. */
@@ -166,9 +166,9 @@ struct spelled_picked<Spelled, sequence<Is...>> {
     using type = sequence<Spelled::items[Is]...>;
 };
 
-template <long long N, int Size, typename Spelled>
-struct spelled_prefix : spelled_picked<Spelled, typename prefix_indices<(N <= 1024 ? N : 0), Size>::type> {
-    static_assert(N <= 1024, "HIPLAUNCH_TO_SEQUENCE takes at most 1024 elements");
+template <long long Count, int Size, typename Spelled>
+struct spelled_prefix : spelled_picked<Spelled, typename prefix_indices<(Count <= 1024 ? Count : 0), Size>::type> {
+    static_assert(Count <= 1024, "HIPLAUNCH_TO_SEQUENCE takes at most 1024 elements");
 };
 
 #define HIPLAUNCH_READ_1_(a, n, i) ::hiplaunch::detail::element_or_zero(a, n, i)
