@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The library beside OpenBLAS, OpenMP loops and POSIX threads on the CPU. */
+#include "macros.h"
 #include "report.h"
 
 #include "common/cli.h"
@@ -128,6 +129,10 @@ static void run_launch(struct report *report)
     if (row(report, "saxpy f32 2^25")) {
         ours = saxpy_job(&report->arena, 1 << 25);
         row_compare(report, ours, "OpenMP", peer_job(ours, openmp_saxpy), 0.67);
+    }
+    if (row(report, "saxpy f32 2^25, C++ macro")) {
+        ours = saxpy_job(&report->arena, 1 << 25);
+        row_compare(report, peer_job(ours, macro_saxpy), "OpenMP", peer_job(ours, openmp_saxpy), 0.67);
     }
     if (row(report, "empty, one thread")) {
         ours = empty_job(&report->arena);

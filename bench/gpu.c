@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The library beside CUB, cuBLAS and <<<>>> on an NVIDIA GPU. The targets are set for an H100. */
 #include "cuda_peers.h"
+#include "macros.h"
 #include "report.h"
 
 #include "common/cli.h"
@@ -87,23 +88,39 @@ static void run_cold(struct report *report)
             time_first_use(report, firsts[i]);
 }
 
+static struct job one_warp_job(struct report *report)
+{
+    struct job job = saxpy_job(&report->arena, 32);
+
+    job.config = (hiplaunch_config){.grid = HIPLAUNCH_DIM(1), .block = HIPLAUNCH_DIM(32)};
+    job.bytes = 0;
+    job.copies = 1;
+    return job;
+}
+
+static void compare_macro(struct report *report, const char *name, hiplaunch_status (*call)(const struct job *job))
+{
+    if (row(report, "macro, %s", name)) {
+        struct job job = one_warp_job(report);
+
+        row_compare(report, peer_job(job, call), "<<<>>>", peer_job(job, chevron_saxpy), 1 / 1.05);
+    }
+}
+
 static void run_launch(struct report *report)
 {
-    struct job ours;
-    hiplaunch_status status;
-
     report->method = thorough;
-    if (!row(report, "checked, 4 arguments"))
-        return;
-    ours = saxpy_job(&report->arena, 32);
-    ours.config = (hiplaunch_config){.grid = HIPLAUNCH_DIM(1), .block = HIPLAUNCH_DIM(32)};
-    ours.bytes = 0;
-    ours.copies = 1;
-    status = chevron_kernel(report->arena.context->device, &ours.kernel);
-    if (status)
-        row_print(report, refusal(status), 0, "<<<>>>", 1);
-    else
-        row_compare(report, ours, "<<<>>>", peer_job(ours, chevron_saxpy), 1);
+    if (row(report, "checked, 4 arguments")) {
+        struct job ours = one_warp_job(report);
+        hiplaunch_status status = chevron_kernel(report->arena.context->device, &ours.kernel);
+
+        if (status)
+            row_print(report, refusal(status), 0, "<<<>>>", 1);
+        else
+            row_compare(report, ours, "<<<>>>", peer_job(ours, chevron_saxpy), 1);
+    }
+    compare_macro(report, "function", macro_saxpy);
+    compare_macro(report, "deduced template", macro_template_saxpy);
 }
 
 static void run_sum(struct report *report)
@@ -221,7 +238,7 @@ int main(int argc, char **argv)
 {
     static const struct group groups[] = {
         {"cold", "first reductions on an open stream, with the driver's cache turned off", run_cold},
-        {"launch", "a checked launch against <<<>>>", run_launch},
+        {"launch", "a checked launch and the launch macros against <<<>>>", run_launch},
         {"sum", "the f32 sum against CUB's, by size", run_sum},
         {"ops", "every op and type on 1 GiB against read speed; +N is an array's offset in elements", run_ops},
         {"blas", "ASUM, NRM2, ARGABSMAX and dot on 1 GiB against cuBLAS", run_blas},
