@@ -27,6 +27,7 @@ include tools/Makemodule.am
 include bench/Makemodule.am
 include tests/Makemodule.am
 include tests/core/Makemodule.am
+include tests/cc/Makemodule.am
 include tests/cpu/Makemodule.am
 include tests/gpu/Makemodule.am
 include tests/include/Makemodule.am

@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: MIT
+# What the tests of hiplaunch-cc share.
+
+# shellcheck source=tests/support/lib.sh
+. "${abs_top_srcdir:?run this through make check}/tests/support/lib.sh"
+
+# shellcheck disable=SC2034 # The tests use them.
+here=$abs_top_srcdir/tests/cc examples=$abs_top_srcdir/doc/examples
+unset HIPLAUNCH_CC_BACKEND HIPLAUNCH_CPU_WARP_SIZE HIPLAUNCH_TRACE
+export PATH=$abs_top_builddir/tools:$PATH TMPDIR=$PWD/tmp
+mkdir tmp
+
+# A library that was built with sanitizers needs them in the program too.
+# shellcheck disable=SC2034 # The tests use it.
+read -ra sanitizers <<<"$(grep -oE -- '-fsanitize=[^ ]+' <<<"${CFLAGS-}" | xargs)"
+
+# expect_output PATTERN COMMAND...: it succeeds, and what it prints matches.
+expect_output() {
+    local output
+    output=$("${@:2}" 2>&1) || fail "${*:2}: $output"
+    expect_text "$output" "$1"
+}
+
+# expect_failure PATTERN COMMAND...
+expect_failure() {
+    local output
+    output=$("${@:2}" 2>&1) && fail "${*:2} succeeded: $output"
+    expect_text "$output" "$1"
+}

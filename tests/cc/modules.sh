@@ -1,0 +1,34 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# hiplaunch-cc's first form: a module for each back end that has a compiler.
+
+# shellcheck source=tests/cc/lib.sh
+. "${abs_top_srcdir:?run this through make check}/tests/cc/lib.sh"
+
+need cc c++ readelf
+hiplaunch-cc --cpu "${sanitizers[@]}" "$here/load.c" -o load
+
+said=$(hiplaunch-cc -std=c11 -Wall -Wextra -Werror -D BASE=32 --offload-arch=gfx90a "$here/kernels.c")
+expect_text "$said" '^cpu: built kernels.so$'
+expect_output '^42$' ./load cpu kernels
+for made in amd:hsaco:hipcc nvidia:fatbin:nvcc; do
+    IFS=: read -r backend extension compiler <<<"$made"
+    if command -v "$compiler" >/dev/null; then
+        expect_text "$said" "^$backend: built kernels.$extension$"
+        [ -s "kernels.$extension" ] || fail "kernels.$extension is empty"
+        output=$(./load "$backend" kernels 2>&1) && expect_text "$output" '^42$' && continue
+        echo "built for $backend, and not run: $output"
+    fi
+done
+
+export HIPLAUNCH_HIPCC='' HIPLAUNCH_NVCC=''
+touch 'in c++.hsaco'
+said=$(hiplaunch-cc -O0 -DBASE=5 "$here/kernels.cpp" -o 'in c++')
+expect_text "$said" '^amd: skipped, as there is no hipcc; in c\+\+.hsaco is from an earlier build$'
+expect_text "$said" '^nvidia: skipped, as there is no nvcc$'
+expect_output '^20$' ./load cpu 'in c++'
+
+expect_failure 'nvcc was not found' hiplaunch-cc --module --nvidia "$here/kernels.c"
+expect_failure 'cpu: broken.so was not built' hiplaunch-cc "$here/kernels.c" -o broken
+expect_failure 'no compiler was found' env HIPLAUNCH_CC= hiplaunch-cc "$here/kernels.c"
+[ -z "$(ls tmp)" ] || fail "files were left behind: $(ls tmp)"

@@ -1,0 +1,58 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# hiplaunch-cc's second form: whole programs for the CPU, as old Makefiles build them.
+
+# shellcheck source=tests/cc/lib.sh
+. "${abs_top_srcdir:?run this through make check}/tests/cc/lib.sh"
+
+need c++ readelf make
+unset MAKEFLAGS
+cp "$examples/early-hip.cpp" .
+
+# Compiling and linking apart, with flags for C++11 and for GPUs.
+cat >Makefile <<END
+CXX = \$(HIPCC)
+CXXFLAGS = -std=c++11 -O1 --amdgpu-target=gfx803 -arch sm_35 -Wall -Werror
+sum: early-hip.o
+	\$(HIPCC) \$^ -lhip_hcc ${sanitizers[*]} -o \$@
+END
+make -s HIPCC='hiplaunch-cc --cpu'
+expect_output '^sum 3000$' ./sum
+expect_output 'launch \(sum<int, 256>\) on cpu: grid 4x1x1' env HIPLAUNCH_TRACE=1 ./sum
+
+# As hipcc itself, with the kernel in an archive.
+mkdir bin
+printf '#!/bin/sh\nexec hiplaunch-cc "$@"\n' >bin/hipcc
+chmod +x bin/hipcc
+ar rc libsum.a early-hip.o
+HIPLAUNCH_CC_BACKEND=cpu bin/hipcc "${sanitizers[@]}" libsum.a
+expect_output '^sum 3000$' ./a.out
+
+for linker in gold lld; do
+    c++ -fuse-ld=$linker -Wl,--version >/dev/null 2>&1 || continue
+    hiplaunch-cc --cpu -fuse-ld=$linker "${sanitizers[@]}" early-hip.o -o linked
+    expect_output '^sum 3000$' ./linked
+done
+
+# Thread-local variables that a library or another file defines are not taken for shared memory.
+cat >mixed.cpp <<'END'
+#include <hip/hip_runtime.h>
+#include <mutex>
+extern "C" __thread int from_c;
+namespace {
+template <class T> __global__ void spoil(T zero) { extern __shared__ T shared[]; shared[0] = zero; }
+}
+int main()
+{
+    static std::once_flag once;
+    std::call_once(once, [] { hipLaunchKernelGGL(spoil, 1, 1, 4, 0, 0); });
+    printf("%d\n", from_c);
+}
+END
+echo '_Thread_local int from_c = 7;' >other.c
+hiplaunch-cc --cpu -O0 "${sanitizers[@]}" mixed.cpp other.c -o mixed
+expect_output '^7$' ./mixed
+
+hiplaunch-cc --cpu -O0 -std=c++20 "${sanitizers[@]}" "$examples/typed-launch.cpp" -o typed
+expect_output '^sum of lanes 496$' ./typed
+expect_output '^sum of lanes 2016$' env HIPLAUNCH_CPU_WARP_SIZE=64 ./typed
