@@ -61,8 +61,10 @@ static int enter(const struct hl_gpu *gpu, intptr_t *saved)
 
 static void leave(intptr_t saved)
 {
-    if (saved != UNCHANGED)
-        hip.device_set((int)saved);
+    int error = saved == UNCHANGED ? 0 : hip.device_set((int)saved);
+
+    if (error)
+        hl_vendor_fail(&hl_amd, error, "make device %d the current one again", (int)saved);
 }
 
 static int owns_stream(const struct hl_gpu *gpu, void *stream, bool *owns)
@@ -80,13 +82,17 @@ static struct hl_place locate(const void *address)
 {
     void *start = NULL;
     size_t size = 0;
+    int error = hip.address_range(&start, &size, address);
 
-    if (hip.address_range(&start, &size, address)) {
+    if (error)
         hl_vendor_forget_error(&hl_amd);
+    if (error == HL_VENDOR_NOT_FOUND || error == HL_VENDOR_INVALID_VALUE || error == HL_HIP_INVALID_DEVICE_POINTER)
         return (struct hl_place){false, false, UINTPTR_MAX};
-    }
-    /* For registered host memory the range may be given in other addresses than the caller's. */
-    if ((uintptr_t)address - (uintptr_t)start >= size)
+    /*
+     * After another error, the call that follows will report why. For registered host memory the range may be given in
+     * other addresses than the caller's.
+     */
+    if (error || (uintptr_t)address - (uintptr_t)start >= size)
         return (struct hl_place){true, true, UINTPTR_MAX};
     return (struct hl_place){true, true, (uintptr_t)start + size};
 }
@@ -139,10 +145,21 @@ static int load(const void *code, void **module, char *log, size_t log_size)
     return hip.module_load(module, code);
 }
 
+/* hipDeviceSynchronize breaks every capture in the process, whatever the thread's mode. hipFree waits and does not. */
+static int wait_for_device(void)
+{
+    void *memory = NULL;
+
+    if (!hip.common.allocate(&memory, 1) && !hip.common.release(memory))
+        return 0;
+    hl_vendor_forget_error(&hl_amd);
+    return hip.device_synchronize();
+}
+
 /* hipModuleUnload does not wait for the module's kernels. */
 static int unload(void *module)
 {
-    int error = hip.device_synchronize();
+    int error = wait_for_device();
 
     return error ? error : hip.module_unload(module);
 }

@@ -102,7 +102,8 @@ static int read_device_memory(const struct hl_gpu *gpu, void *to, const void *fr
     error = gpu->vendor->copy(to, from, bytes, stream);
     if (!error)
         error = gpu->calls->stream_synchronize(stream);
-    gpu->calls->stream_destroy(stream);
+    if (gpu->calls->stream_destroy(stream))
+        hl_vendor_forget_error(gpu->vendor);
     return error;
 }
 
