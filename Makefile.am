@@ -33,3 +33,4 @@ include tests/gpu/Makemodule.am
 include tests/include/Makemodule.am
 include tests/kernel/Makemodule.am
 include tests/reduce/Makemodule.am
+include tests/stand-in/Makemodule.am

@@ -5,6 +5,7 @@
 #include <fenv.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -49,16 +50,16 @@ TEST(old_tree_reductions_get_the_answer_of_a_gpu)
     }
 }
 
-HIPLAUNCH_KERNEL(chain, (unsigned *, finished))
+HIPLAUNCH_KERNEL(chain, (atomic_uint *, finished))
 {
-    while (__atomic_load_n(finished, __ATOMIC_ACQUIRE) != blockIdx.x)
+    while (atomic_load(finished) != blockIdx.x)
         sched_yield();
-    __atomic_store_n(finished, blockIdx.x + 1, __ATOMIC_RELEASE);
+    atomic_store(finished, blockIdx.x + 1);
 }
 
 TEST(a_block_may_wait_for_an_earlier_one)
 {
-    unsigned finished = 0;
+    atomic_uint finished = 0;
 
     reopen_with("HIPLAUNCH_CPU_THREADS", "3");
     ASSERT_OK(HIPLAUNCH_LAUNCH(stream, LINKED(chain), shape(100000, 1), &finished));
@@ -72,7 +73,7 @@ HIPLAUNCH_KERNEL(read_absent_lane, (int *, out))
 
 TEST(a_lane_that_is_absent_gives_zero)
 {
-    int got[4];
+    int got[4] = {0};
 
     ASSERT_OK(HIPLAUNCH_LAUNCH(stream, LINKED(read_absent_lane), shape(1, 4), got));
     ck_assert_mem_eq(got, ((int[]){7, 7, 0, 0}), sizeof got);

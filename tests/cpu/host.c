@@ -39,7 +39,6 @@ LOOP_TEST(the_tightest_quota_counts, LENGTH(layouts))
 {
     static const char *const folders[] = {"a", "a/b", "cpu,cpuacct"};
     const struct layout *layout = &layouts[_i];
-    char *previous = getcwd(NULL, 0);
     char top[] = "cgroups-XXXXXX";
 
     ck_assert(mkdtemp(top) && chdir(top) == 0);
@@ -56,7 +55,6 @@ LOOP_TEST(the_tightest_quota_counts, LENGTH(layouts))
         unlink(layout->files[i][0]);
     for (size_t i = LENGTH(folders); i--;)
         rmdir(folders[i]);
-    ck_assert(chdir(previous) == 0 && rmdir(top) == 0);
-    free(previous);
+    ck_assert(chdir("..") == 0 && rmdir(top) == 0);
     ck_assert_uint_eq(got, layout->wanted);
 }

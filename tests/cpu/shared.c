@@ -56,7 +56,7 @@ HIPLAUNCH_KERNEL(add_threads, (int *, total))
 
     words[threadIdx.x] = __shfl_xor((int)threadIdx.x, 1);
     __syncthreads();
-    __atomic_fetch_add(total, words[127 - threadIdx.x], __ATOMIC_RELAXED);
+    atomicAdd(total, words[127 - threadIdx.x]);
 }
 
 void assert_usable(void)

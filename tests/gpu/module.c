@@ -4,11 +4,6 @@
 
 #define PLAIN "tests/modules/plain"
 
-static bool has_plain_kernels(void)
-{
-    return !on_cpu() && !getenv("HIPLAUNCH_TEST_STAND_IN");
-}
-
 TEST(a_plain_kernel_is_checked_by_count_and_size)
 {
     hiplaunch_kernel *kernel;
@@ -16,7 +11,7 @@ TEST(a_plain_kernel_is_checked_by_count_and_size)
     double back = 0;
     char c = 1;
 
-    SKIP_UNLESS(has_plain_kernels(), "it needs a real GPU");
+    SKIP_UNLESS(!on_cpu(), "it needs a GPU");
     kernel = load_kernel(PLAIN, "plain_mixed");
     out = device_zeros(sizeof *out);
     ASSERT_FAILS(HIPLAUNCH_LAUNCH(stream, kernel, &one_thread, c, 2.0, 3, out), SIGNATURE, "plain_mixed", "takes 5");
@@ -41,7 +36,7 @@ TEST(a_plain_kernel_takes_the_old_convention_and_packed_arguments)
     } packed = {NULL, 21};
     hiplaunch_kernel *tail;
 
-    SKIP_UNLESS(has_plain_kernels(), "it needs a real GPU");
+    SKIP_UNLESS(!on_cpu(), "it needs a GPU");
     packed.out = device_zeros(sizeof(int));
     tail = load_kernel(PLAIN, "plain_tail");
     ASSERT_OK(HIPLAUNCH_LAUNCH_LEGACY(stream, load_kernel(PLAIN, "plain_old"), &one_thread, packed.out));
@@ -56,7 +51,7 @@ TEST(a_kernel_from_newer_headers_is_unsupported)
     hiplaunch_module *module = NULL;
     hiplaunch_kernel *kernel = NULL;
 
-    SKIP_UNLESS(has_plain_kernels(), "it needs a real GPU");
+    SKIP_UNLESS(!on_cpu(), "it needs a GPU");
     ASSERT_OK(hiplaunch_module_load(device, built(PLAIN), &module));
     ASSERT_FAILS(hiplaunch_module_kernel(module, "future", &kernel), UNSUPPORTED, "future", "version 2");
     hiplaunch_module_unload(module);
@@ -67,7 +62,7 @@ TEST(ptx_for_a_later_gpu_names_both_targets)
     static const char ptx[] = ".version 8.7\n.target sm_999\n.address_size 64\n.visible .entry k() { ret; }";
     hiplaunch_module *module = NULL;
 
-    SKIP_UNLESS(has_plain_kernels(), "it needs a real GPU");
+    SKIP_UNLESS(!on_cpu(), "it needs a GPU");
     ASSERT_FAILS(hiplaunch_module_load_memory(device, ptx, strlen(ptx), &module), NO_CODE, "sm_999",
                  text_property(HIPLAUNCH_PROPERTY_TARGET));
     ASSERT_OK(hiplaunch_stream_synchronize(stream));

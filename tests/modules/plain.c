@@ -4,35 +4,43 @@
 
 #include <hiplaunch/kernel.h>
 
-#ifndef HIPLAUNCH_TARGET_CPU_
+/* For the CPU this builds the twins that the stand-in runtimes run. */
+#ifdef HIPLAUNCH_TARGET_CPU_
+#define PLAIN HIPLAUNCH_KERNEL
+#else
+#define PLAIN(...) extern "C" __global__ void HIPLAUNCH_HEAD_(__VA_ARGS__)(HIPLAUNCH_PARAMETERS_(__VA_ARGS__))
+#endif
 
-extern "C" __global__ void plain_mixed(char c, double d, int i, int j, double *out)
+PLAIN(plain_mixed, (char, c), (double, d), (int, i), (int, j), (double *, out))
 {
     *out = c + d + i + j;
 }
 
-extern "C" __global__ void plain_tail(int *out, short value)
+PLAIN(plain_tail, (int *, out), (short, value))
 {
     *out = value;
 }
 
-extern "C" __global__ void plain_old(int, int *out)
+PLAIN(plain_old, (int, parm), (int *, out))
 {
-    out[threadIdx.x] = static_cast<int>(blockDim.x);
+    out[threadIdx.x] = (int)blockDim.x;
 }
 
-extern "C" __global__ void plain_struct(triple value, double *out)
+PLAIN(plain_struct, (struct triple, value), (double *, out))
 {
     *out = value.weight;
 }
 
-extern "C" __global__ void plain_nothing() {}
+PLAIN(plain_nothing) {}
 
 /* A kernel as headers newer than this library would describe it. */
+#ifdef HIPLAUNCH_TARGET_CPU_
+const hiplaunch_descriptor hiplaunch_descriptor_future = {.signature.version = HIPLAUNCH_DESCRIPTOR_VERSION + 1,
+                                                          .name = "future"};
+#else
 extern "C" __global__ void future() {}
 extern "C" {
 __device__ __attribute__((used)) hiplaunch_signature hiplaunch_signature_future = {
     HIPLAUNCH_DESCRIPTOR_VERSION + 1, sizeof(hiplaunch_signature), HIPLAUNCH_TARGET_BACKEND_, 0, {}};
 }
-
 #endif

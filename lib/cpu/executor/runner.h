@@ -62,7 +62,7 @@ static inline hiplaunch_dim3 hl_index_at(uint64_t position, hiplaunch_dim3 exten
     if (position < extent.x)
         return (hiplaunch_dim3){(uint32_t)position, 0, 0};
 
-    const uint64_t row = position / extent.x;
+    const uint64_t row = position / extent.x; /* NOLINT(clang-analyzer-core.DivideZero): no extent is 0 */
 
     return (hiplaunch_dim3){(uint32_t)(position % extent.x), (uint32_t)(row % extent.y), (uint32_t)(row / extent.y)};
 }

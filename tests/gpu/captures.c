@@ -1,0 +1,152 @@
+/* SPDX-License-Identifier: MIT */
+/* Graph captures: nothing the library does may break one, and a graph keeps what it needs for as long as it lives. */
+#include "gpu/stand-in.h"
+
+enum { COUNT = 5000 };
+
+static float *device_ones(void)
+{
+    static float ones[COUNT];
+
+    for (int i = 0; i < COUNT; i++)
+        ones[i] = 1;
+    return device_copy(ones, sizeof ones);
+}
+
+static float fetch(const float *result)
+{
+    float value = 0;
+
+    ASSERT_OK(hiplaunch_memcpy(stream, &value, result, sizeof value));
+    return value;
+}
+
+static void *end_capture(void)
+{
+    void *graph = runtime->end_capture(hiplaunch_stream_native(stream));
+
+    ck_assert_msg(graph, "the capture was broken");
+    return graph;
+}
+
+/* As under PyTorch: the stream is wrapped, used and released during the capture. */
+static void *capture_sum(const float *x, int64_t n, float *result)
+{
+    void *native = hiplaunch_stream_native(stream);
+    hiplaunch_stream *wrapper = NULL;
+
+    runtime->begin_capture(native);
+    ASSERT_OK(hiplaunch_stream_wrap(device, native, &wrapper));
+    ASSERT_OK(hiplaunch_reduce(wrapper, HIPLAUNCH_SUM, HIPLAUNCH_F32, x, n, result, 0));
+    hiplaunch_stream_destroy(wrapper);
+    return end_capture();
+}
+
+VENDOR_TEST(each_graph_has_its_own_scratch_until_it_goes)
+{
+    runtime->select_device(0);
+    open_stand_in(0);
+
+    const float *x = device_ones();
+    float *results = device_zeros(sizeof(float[2]));
+    void *first = capture_sum(x, COUNT, results);
+    const long with_one = runtime->live_objects();
+    void *second = capture_sum(x, COUNT - 1, results + 1);
+    const long with_two = runtime->live_objects();
+
+    /* A graph, its user object and its scratch. */
+    ck_assert_int_eq(with_two - with_one, 3);
+    ck_assert_float_eq(fetch(results), 0);
+    for (int i = 0; i < 3; i++) {
+        runtime->replay(first, NULL);
+        runtime->replay(second, hiplaunch_stream_native(stream));
+    }
+    runtime->destroy_graph(second);
+    ck_assert(fetch(results) == COUNT && fetch(results + 1) == COUNT - 1);
+    for (int i = 0; i < 10; i++)
+        runtime->destroy_graph(capture_sum(x, COUNT, results));
+    ck_assert_int_lt(runtime->live_objects(), with_two);
+    runtime->destroy_graph(first);
+    assert_all_released();
+}
+
+/* HIP before 6.4 cannot tie the scratch to the graph, so there it is kept for good. */
+LOOP_TEST(a_graph_outlives_every_handle, VENDORS + 1)
+{
+    static float x[COUNT] = {[COUNT - 1] = 3};
+    float result = 0;
+
+    LOAD(_i ? AMD : NVIDIA, NULL);
+    if (_i == VENDORS)
+        runtime->version = 60300000;
+    runtime->reaches_host_memory = true;
+    runtime->select_device(0);
+    open_stand_in(0);
+
+    void *graph = capture_sum(x, COUNT, &result);
+
+    close_fixture();
+    runtime->replay(graph, NULL);
+    runtime->destroy_graph(graph);
+    open_stand_in(0);
+    fetch(device_zeros(sizeof(float)));
+    ck_assert_float_eq(result, 3);
+    if (_i < VENDORS)
+        assert_all_released();
+}
+
+VENDOR_TEST(a_call_that_waits_is_refused_and_the_capture_goes_on)
+{
+    float sum = 0;
+
+    open_stand_in(0);
+
+    float *x = device_ones();
+
+    runtime->begin_capture(hiplaunch_stream_native(stream));
+    ASSERT_FAILS(hiplaunch_stream_synchronize(stream), UNSUPPORTED, "captured");
+    ASSERT_FAILS(hiplaunch_memcpy(stream, &sum, x, sizeof sum), UNSUPPORTED, "captured");
+    ASSERT_FAILS(hiplaunch_memset(stream, x, 0, sizeof sum), UNSUPPORTED, "captured");
+    ASSERT_FAILS(hiplaunch_reduce(stream, HIPLAUNCH_SUM, HIPLAUNCH_F32, x, COUNT, &sum, HIPLAUNCH_RESULT_HOST),
+                 UNSUPPORTED, "captured");
+    runtime->destroy_graph(end_capture());
+    assert_all_released();
+}
+
+/* Another part of the program, or a garbage collector, may do any of this at any time. */
+VENDOR_TEST(a_whole_session_beside_a_capture_leaves_it_intact)
+{
+    const hiplaunch_config config = {.grid = HIPLAUNCH_DIM(1), .block = HIPLAUNCH_DIM(64)};
+
+    open_stand_in(0);
+    runtime->begin_capture(hiplaunch_stream_native(stream));
+    for (int ordinal = 0; ordinal < 2; ordinal++) {
+        hiplaunch_device *other = NULL;
+        hiplaunch_stream *others = NULL;
+        hiplaunch_module *module = NULL;
+        hiplaunch_kernel *kernel = NULL;
+        hiplaunch_event *event = NULL;
+        void *x = NULL;
+        int largest = 0;
+
+        ASSERT_OK(hiplaunch_device_open(spec_of(ordinal), &other));
+        ASSERT_OK(hiplaunch_stream_create(other, &others));
+        ASSERT_OK(hiplaunch_event_create(other, &event));
+        ASSERT_OK(hiplaunch_module_load(other, built(MODULE), &module));
+        ASSERT_OK(hiplaunch_module_kernel(module, "lane_sum", &kernel));
+        ASSERT_OK(hiplaunch_malloc(other, sizeof(int[64]), &x));
+        ASSERT_OK(HIPLAUNCH_LAUNCH(others, kernel, &config, x));
+        hiplaunch_module_unload(module);
+        ASSERT_OK(hiplaunch_event_record(event, others));
+        ASSERT_OK(hiplaunch_event_synchronize(event));
+        ASSERT_OK(hiplaunch_reduce(others, HIPLAUNCH_MAX, HIPLAUNCH_I32, x, 64, &largest, HIPLAUNCH_RESULT_HOST));
+        ck_assert(largest == 496 || largest == 2016);
+        hiplaunch_free(other, x);
+        hiplaunch_event_destroy(event);
+        hiplaunch_stream_destroy(others);
+        hiplaunch_device_close(other);
+    }
+    ck_assert_int_eq(runtime->capture_mode(), 0);
+    runtime->destroy_graph(end_capture());
+    assert_all_released();
+}
