@@ -37,6 +37,19 @@ HIPLAUNCH_BOUNDED_KERNEL((128, 2), awkward, (const char, c), (struct pair, p), (
     out[threadIdx.x] = c + p.tag + p.value + s;
 }
 
+/* A barrier makes other threads' writes visible through a restrict pointer too. */
+HIPLAUNCH_KERNEL(restricted, (int *__restrict__, x))
+{
+    x[threadIdx.x] = 0;
+    __syncthreads();
+    if (threadIdx.x == 1) {
+        x[0] = 5;
+        return;
+    }
+    __syncthreads();
+    x[2] = x[threadIdx.x];
+}
+
 #ifdef RUN
 
 #include <hiplaunch/hiplaunch.h>
@@ -67,6 +80,7 @@ int main(void)
     const struct pair p = {2, 0.25};
     hiplaunch_stream *stream = NULL;
     int numbers[63];
+    int passed[3];
     double sums[2];
     const struct {
         char c;
@@ -83,6 +97,7 @@ int main(void)
         HIPLAUNCH_LAUNCH_LEGACY(stream, linked(HIPLAUNCH_DESCRIPTOR(only_parm)), &config) ||
         HIPLAUNCH_LAUNCH_LEGACY(stream, linked(HIPLAUNCH_DESCRIPTOR(most)), &config, numbers, SIXTY_TWO(AS_VALUE),
                                 62) ||
+        HIPLAUNCH_LAUNCH(stream, linked(HIPLAUNCH_DESCRIPTOR(restricted)), &config, passed) ||
         hiplaunch_launch_packed(stream, linked(HIPLAUNCH_DESCRIPTOR(awkward)), &config, misaligned + 1,
                                 sizeof packed)) {
         puts(hiplaunch_last_error());
@@ -92,7 +107,7 @@ int main(void)
         wrong += numbers[i] != i;
     hiplaunch_stream_destroy(stream);
     hiplaunch_device_close(device);
-    return wrong || sums[0] != 14.5 || sums[1] != 14.5;
+    return wrong || passed[2] != 5 || sums[0] != 14.5 || sums[1] != 14.5;
 }
 
 #endif

@@ -47,15 +47,7 @@ HIPLAUNCH_END_DECLS_
 
 typedef uint64_t hiplaunch_word_;
 
-HIPLAUNCH_INTRINSIC_ void __syncthreads(void)
-{
-    (hiplaunch_work_->barrier)(hiplaunch_work_);
-}
-
-HIPLAUNCH_INTRINSIC_ int __syncthreads_count(int predicate)
-{
-    return (int)(hiplaunch_work_->count)(hiplaunch_work_, predicate);
-}
+/* NOLINTBEGIN(modernize-redundant-void-arg): this is C too */
 
 /* A block's threads share one host thread, so only the compiler can reorder what they see. */
 HIPLAUNCH_INTRINSIC_ void __threadfence_block(void)
@@ -63,9 +55,33 @@ HIPLAUNCH_INTRINSIC_ void __threadfence_block(void)
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 
+/* A call alone is not enough: clang takes it that no callee touches what a restrict pointer points to. */
+HIPLAUNCH_INTRINSIC_ void __syncthreads(void)
+{
+    __threadfence_block();
+    (hiplaunch_work_->barrier)(hiplaunch_work_);
+    __threadfence_block();
+}
+
+HIPLAUNCH_INTRINSIC_ int __syncthreads_count(int predicate)
+{
+    uint32_t threads;
+
+    __threadfence_block();
+    threads = (hiplaunch_work_->count)(hiplaunch_work_, predicate);
+    __threadfence_block();
+    return (int)threads;
+}
+
+#ifdef __has_feature
+#if __has_feature(thread_sanitizer)
+#define HIPLAUNCH_THREAD_SANITIZER_ 1
+#endif
+#endif
+
 HIPLAUNCH_INTRINSIC_ void __threadfence(void)
 {
-#ifdef __SANITIZE_THREAD__
+#if defined(__SANITIZE_THREAD__) || defined(HIPLAUNCH_THREAD_SANITIZER_)
     /* ThreadSanitizer does not follow fences, but it follows this. */
     static __attribute__((unused)) int meeting;
 
@@ -103,7 +119,11 @@ HIPLAUNCH_INTRINSIC_ unsigned long long __activemask(void)
 
 HIPLAUNCH_INTRINSIC_ void hiplaunch_sync_warp_(unsigned long long mask)
 {
+    __threadfence_block();
     hiplaunch_shuffle_(HIPLAUNCH_WARP_SYNC_, mask, 0, 0, 1);
+    __threadfence_block();
 }
+
+/* NOLINTEND(modernize-redundant-void-arg) */
 
 #endif
