@@ -76,7 +76,7 @@ TEST(a_lane_that_is_absent_gives_zero)
     int got[4] = {0};
 
     ASSERT_OK(HIPLAUNCH_LAUNCH(stream, LINKED(read_absent_lane), shape(1, 4), got));
-    ck_assert_mem_eq(got, ((int[]){7, 7, 0, 0}), sizeof got);
+    ck_assert(got[0] == 7 && got[1] == 7 && got[2] == 0 && got[3] == 0);
 }
 
 enum mistake { BARRIER_AND_SHUFFLE, VOTE_AND_SHUFFLE, TWO_MASKS, OUTSIDE_MASK, ODD_WIDTH, LATE_EXIT, MISTAKES };

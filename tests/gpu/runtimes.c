@@ -132,6 +132,7 @@ VENDOR_TEST(a_gpu_with_no_embedded_code_still_opens)
 TEST(a_driver_that_refuses_the_best_image_gets_the_next_or_no_code)
 {
     enum { UNSUPPORTED_PTX_VERSION = 222 };
+    const char *targets = getenv("NVIDIA_TARGETS");
 
     LOAD(NVIDIA, NULL);
     open_stand_in(0);
@@ -141,7 +142,7 @@ TEST(a_driver_that_refuses_the_best_image_gets_the_next_or_no_code)
 
     ck_assert_ptr_nonnull(runtime->failure.struck);
     /* A build with one target and no ptxas has no next image. */
-    if (status && !strchr(getenv("NVIDIA_TARGETS"), ' '))
+    if (status && targets && !strchr(targets, ' '))
         ASSERT_FAILS(status, NO_CODE, "(222)");
     else
         ASSERT_OK(status);

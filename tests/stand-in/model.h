@@ -154,7 +154,7 @@ struct allocation *allocation_at(const void *address);
 /* Starts as a copy of `contents`, if that is not NULL. Returns NULL if memory is short. */
 struct allocation *allocate(size_t size, bool pinned, const void *contents);
 void release(struct allocation *allocation);
-int copy(void *to, const void *from, size_t bytes, void *stream);
+int copy(void *to, const void *from, size_t bytes, void *handle);
 /* Opens device memory to the calling thread, or closes it. */
 void act_as_device(bool acting);
 
@@ -183,6 +183,6 @@ void *program_kernel(const char *name);
 /* Where a parameter lies in a packed buffer. With the count as index, where the last one ends. */
 size_t parameter_offset(const hiplaunch_signature *signature, size_t index);
 int most_threads(const struct function *function);
-int launch(void *function, hiplaunch_config config, void *stream, void **args, void **extra);
+int launch(void *handle, hiplaunch_config config, void *stream, void **args, void **extra);
 
 #endif

@@ -24,5 +24,4 @@ last_of() {
     tr ' ' '\n' <<<"$1" | grep -E "$2" | grep -v generic | tail -n 1 || true
 }
 
-read -ra device_tests <<<"$DEVICE_TESTS"
-[ ${#device_tests[@]} -gt 0 ] || fail "no test serves every device"
+read -ra device_tests <<<"${DEVICE_TESTS:?run this through make check}"
