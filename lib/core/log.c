@@ -5,6 +5,7 @@
 #include "core/environment.h"
 #include "core/error.h"
 #include "core/lock.h"
+#include "core/scope.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -35,12 +36,15 @@ hiplaunch_status hiplaunch_log_set(hiplaunch_log_callback callback, void *contex
 
 static void deliver(hiplaunch_log_level level, const char *message)
 {
+    const char *before = hl_scope_mark("the log callback");
+
     hl_lock(&lock);
     in_callback = true;
     if (receiver && (int)level <= receiver_level)
         receiver(receiver_context, level, message);
     in_callback = false;
     hl_unlock(&lock);
+    hl_scope_mark(before);
 }
 
 void hl_log(hiplaunch_log_level level, const char *format, ...)
@@ -65,11 +69,6 @@ bool hl_tracing(void)
 {
     return atomic_load_explicit(&trace_to_stderr, memory_order_relaxed) ||
            atomic_load_explicit(&receiver_level, memory_order_relaxed) >= HIPLAUNCH_LOG_TRACE;
-}
-
-bool hl_in_log_callback(void)
-{
-    return in_callback;
 }
 
 hiplaunch_status hl_log_configure(void)

@@ -12,9 +12,6 @@ __attribute__((cold, format(printf, 2, 3))) void hl_log(hiplaunch_log_level leve
 /* Whether anything receives HIPLAUNCH_LOG_TRACE, so that a launch can skip making the message. */
 bool hl_tracing(void);
 
-/* Whether the calling thread is inside the callback. */
-bool hl_in_log_callback(void);
-
 /* Reads HIPLAUNCH_TRACE. */
 hiplaunch_status hl_log_configure(void);
 

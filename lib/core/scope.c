@@ -4,10 +4,14 @@
 
 #include "core/backend.h"
 #include "core/error.h"
-#include "core/log.h"
 
-/* A thread that holds a stream's lock, or works for one that does, would deadlock on taking it again. */
-static _Thread_local bool inside_stream;
+/*
+ * What the thread is inside of, if anything. One that holds a stream's lock or the log's, or works for a thread that
+ * does, would deadlock on taking a stream's.
+ */
+static _Thread_local const char *inside;
+
+static const char a_kernel[] = "a kernel";
 
 hiplaunch_status hl_enter_device(struct hl_scope *scope, hiplaunch_device *device)
 {
@@ -17,18 +21,18 @@ hiplaunch_status hl_enter_device(struct hl_scope *scope, hiplaunch_device *devic
 
 hiplaunch_status hl_enter_stream(struct hl_scope *scope, hiplaunch_stream *stream)
 {
+    const char **place = &inside;
     hiplaunch_status status;
 
-    if (hl_in_log_callback())
-        return hl_fail(HIPLAUNCH_ERROR_UNSUPPORTED, "a stream cannot be used from inside the log callback");
-    if (inside_stream)
-        return hl_fail(HIPLAUNCH_ERROR_UNSUPPORTED, "a stream cannot be used from inside a kernel");
+    if (*place)
+        return hl_fail(HIPLAUNCH_ERROR_UNSUPPORTED, "a stream cannot be used from inside %s", *place);
     status = hl_enter_device(scope, stream->device);
     if (status)
         return status;
     scope->stream = stream;
+    scope->inside = place;
     hl_lock(&stream->lock);
-    inside_stream = true;
+    *place = a_kernel;
     return HIPLAUNCH_OK;
 }
 
@@ -45,7 +49,7 @@ hiplaunch_status hl_enter_stream_to_wait(struct hl_scope *scope, hiplaunch_strea
 hiplaunch_status hl_leave(const struct hl_scope *scope, hiplaunch_status status)
 {
     if (scope->stream) {
-        inside_stream = false;
+        *scope->inside = NULL;
         hl_unlock(&scope->stream->lock);
     }
     scope->device->backend->leave(scope->device, scope->saved);
@@ -54,5 +58,13 @@ hiplaunch_status hl_leave(const struct hl_scope *scope, hiplaunch_status status)
 
 void hl_scope_mark_worker(void)
 {
-    inside_stream = true;
+    inside = a_kernel;
+}
+
+const char *hl_scope_mark(const char *what)
+{
+    const char *before = inside;
+
+    inside = what;
+    return before;
 }

@@ -9,6 +9,7 @@ struct hl_scope {
     hiplaunch_device *device;
     hiplaunch_stream *stream;
     intptr_t saved;
+    const char **inside; /* the thread's mark, which is slow to find twice */
 };
 
 hiplaunch_status hl_enter_device(struct hl_scope *scope, hiplaunch_device *device);
@@ -24,5 +25,8 @@ hiplaunch_status hl_leave(const struct hl_scope *scope, hiplaunch_status status)
  * launch that it serves holds a stream's lock.
  */
 void hl_scope_mark_worker(void);
+
+/* Likewise for a while. `what` is for the message, and the mark that it replaces is returned, to be put back. */
+const char *hl_scope_mark(const char *what);
 
 #endif

@@ -10,11 +10,12 @@
 
 static const char axis_names[] = "xyz";
 
-static hiplaunch_status check_extents(const hiplaunch_kernel *kernel, const char *field, hiplaunch_dim3 dim,
-                                      const int64_t limits[3], uint32_t least_x)
+static inline hiplaunch_status check_extents(const hiplaunch_kernel *kernel, const char *field, hiplaunch_dim3 dim,
+                                             const int64_t limits[3], uint32_t least_x)
 {
     const uint32_t extents[] = {dim.x, dim.y, dim.z};
 
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         if (extents[axis] < (axis ? 1 : least_x))
             return hl_fail(HIPLAUNCH_ERROR_INVALID_CONFIG,
@@ -40,6 +41,7 @@ static hiplaunch_status check_threads(const hiplaunch_kernel *kernel, hiplaunch_
                        kernel->name, block.x, block.y, block.z, threads,
                        kernel->block_threads < device->block_threads ? "this kernel's limit" : "the limit",
                        kernel->block_threads);
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++)
         if (along[axis] > device->axis_threads)
             return hl_fail(HIPLAUNCH_ERROR_INVALID_CONFIG,

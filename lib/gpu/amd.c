@@ -186,11 +186,15 @@ static int grant_shared(void *function, uint32_t bytes)
     return 0;
 }
 
-static int launch_builtin(void *function, const char *target, uint32_t blocks, uint32_t threads, void *stream,
-                          void **args)
+static bool starts_early(const char *target)
 {
     (void)target;
-    return hip.common.launch(function, blocks, 1, 1, threads, 1, 1, 0, stream, args, NULL);
+    return false;
+}
+
+static int launch(const struct hl_dispatch *dispatch)
+{
+    return hl_vendor_launch(&hip.common, dispatch);
 }
 
 const struct hl_vendor hl_amd = {
@@ -219,5 +223,6 @@ const struct hl_vendor hl_amd = {
     .read_signature = read_signature,
     .function_name = function_name,
     .grant_shared = grant_shared,
-    .launch_builtin = launch_builtin,
+    .starts_early = starts_early,
+    .launch = launch,
 };

@@ -101,7 +101,7 @@ static hiplaunch_status find_kernel(struct hl_gpu *gpu, enum hl_family family, c
     blocks = blocks < 1 ? 1 : blocks > HL_BLOCKS_PER_PROCESSOR ? HL_BLOCKS_PER_PROCESSOR : blocks;
     resident = blocks * gpu->properties.processors;
     kernel->resident_blocks = resident < HL_MOST_BLOCKS ? (uint32_t)resident : HL_MOST_BLOCKS;
-    kernel->target = gpu->builtins.family[family].target;
+    kernel->starts_early = gpu->vendor->starts_early(gpu->builtins.family[family].target);
     kernel->function = function;
     return HIPLAUNCH_OK;
 }

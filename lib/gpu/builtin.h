@@ -53,7 +53,7 @@ struct hl_embedded {
 
 struct hl_builtin {
     _Atomic(void *) function; /* set last */
-    const char *target;
+    bool starts_early;
     uint32_t resident_blocks; /* on the whole device */
     char name[32];
 };

@@ -59,7 +59,7 @@ void hl_gpu_stream_close(hiplaunch_stream *stream);
 hiplaunch_status hl_gpu_stream_capture(const hiplaunch_stream *stream, struct hl_capture *capture);
 /* Reports a vendor's error on a stream, naming the stream's latest kernels if it is a fault. */
 hiplaunch_status hl_gpu_stream_fail(const hiplaunch_stream *stream, int error, const char *doing, const char *what);
-void hl_gpu_stream_note_kernel(hiplaunch_stream *stream, const char *name);
+hiplaunch_status hl_gpu_dispatch(hiplaunch_stream *stream, const struct hl_dispatch *dispatch, const char *name);
 
 /* event.c */
 hiplaunch_status hl_gpu_event_open(hiplaunch_event *event);

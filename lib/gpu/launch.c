@@ -49,21 +49,13 @@ hiplaunch_status hl_gpu_kernel_block(hiplaunch_kernel *kernel, uint32_t shared_b
 hiplaunch_status hl_gpu_launch(hiplaunch_stream *stream, const struct hl_launch *launch)
 {
     const struct hl_gpu *gpu = hl_gpu_of(stream->device);
-    const hiplaunch_config *config = launch->config;
     hiplaunch_kernel *kernel = launch->kernel;
     size_t packed_bytes = launch->packed_bytes;
     void *packed[] = {HL_VENDOR_LAUNCH_BUFFER, (void *)launch->packed, HL_VENDOR_LAUNCH_BUFFER_SIZE, &packed_bytes,
                       gpu->vendor->launch_end};
-    hiplaunch_status status = grant_shared(gpu, kernel, config->shared_bytes);
-    int error;
+    struct hl_dispatch dispatch = {
+        kernel->state, launch->config, stream->native, launch->args, packed_bytes ? packed : NULL, false};
+    hiplaunch_status status = grant_shared(gpu, kernel, launch->config->shared_bytes);
 
-    if (status)
-        return status;
-    error = gpu->calls->launch(kernel->state, config->grid.x, config->grid.y, config->grid.z, config->block.x,
-                               config->block.y, config->block.z, config->shared_bytes, stream->native, launch->args,
-                               packed_bytes ? packed : NULL);
-    if (error)
-        return hl_gpu_stream_fail(stream, error, "launch kernel", kernel->name);
-    hl_gpu_stream_note_kernel(stream, kernel->name);
-    return HIPLAUNCH_OK;
+    return status ? status : hl_gpu_dispatch(stream, &dispatch, kernel->name);
 }

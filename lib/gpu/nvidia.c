@@ -166,19 +166,27 @@ static int grant_shared(void *function, uint32_t bytes)
     return cuda.function_set_attribute(function, HL_VENDOR_FUNCTION_DYNAMIC_SHARED, (int)bytes);
 }
 
-/*
- * From sm_90 on, the kernels begin by waiting for the one before them, so the driver may start them early. That hides
- * about a microsecond of each call.
- */
-static int launch_builtin(void *function, const char *target, uint32_t blocks, uint32_t threads, void *stream,
-                          void **args)
+/* Starting early hides about a microsecond of each call. */
+static bool starts_early(const char *target)
 {
-    struct hl_cuda_launch_attribute overlapped = {.id = HL_CUDA_LAUNCH_OVERLAPPED, .value.allowed = 1};
-    struct hl_cuda_launch_config config = {{blocks, 1, 1}, {threads, 1, 1}, 0, stream, &overlapped, 1};
+    return cuda.launch_with && architecture(target) >= 90;
+}
 
-    if (cuda.launch_with && architecture(target) >= 90)
-        return cuda.launch_with(&config, function, args, NULL);
-    return cuda.common.launch(function, blocks, 1, 1, threads, 1, 1, 0, stream, args, NULL);
+/* The newer call is also a little quicker. */
+static int launch(const struct hl_dispatch *dispatch)
+{
+    static struct hl_cuda_launch_attribute overlapped = {.id = HL_CUDA_LAUNCH_OVERLAPPED, .value.allowed = 1};
+    const hiplaunch_config *shape = dispatch->config;
+    struct hl_cuda_launch_config config = {{shape->grid.x, shape->grid.y, shape->grid.z},
+                                           {shape->block.x, shape->block.y, shape->block.z},
+                                           shape->shared_bytes,
+                                           dispatch->stream,
+                                           &overlapped,
+                                           dispatch->early};
+
+    if (!cuda.launch_with)
+        return hl_vendor_launch(&cuda.common, dispatch);
+    return cuda.launch_with(&config, dispatch->function, dispatch->args, dispatch->packed);
 }
 
 const struct hl_vendor hl_nvidia = {
@@ -206,5 +214,6 @@ const struct hl_vendor hl_nvidia = {
     .read_signature = read_signature,
     .function_name = function_name,
     .grant_shared = grant_shared,
-    .launch_builtin = launch_builtin,
+    .starts_early = starts_early,
+    .launch = launch,
 };

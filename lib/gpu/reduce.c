@@ -91,11 +91,12 @@ static struct hl_job job_for(const struct hl_reduction *request)
 static hiplaunch_status start(hiplaunch_stream *stream, const struct hl_builtin *kernel, uint32_t blocks,
                               struct hl_job *job, bool reads_accumulator)
 {
-    const struct hl_gpu *gpu = hl_gpu_of(stream->device);
-    struct hl_capture capture = {0};
+    const hiplaunch_config config = {.grid = {blocks, 1, 1}, .block = {HL_BLOCK_THREADS, 1, 1}};
     void *args[] = {job};
+    struct hl_dispatch dispatch = {
+        .function = kernel->function, .config = &config, .stream = stream->native, .args = args};
+    struct hl_capture capture = {0};
     hiplaunch_status status = hl_gpu_stream_capture(stream, &capture);
-    int error;
 
     if (!status)
         status = hl_scratch_get(stream, &capture, &job->scratch);
@@ -103,16 +104,9 @@ static hiplaunch_status start(hiplaunch_stream *stream, const struct hl_builtin 
         status = hl_scratch_complaint(stream, &capture, &job->complaint);
     if (status)
         return status;
-    if (capture.active)
-        error =
-            gpu->calls->launch(kernel->function, blocks, 1, 1, HL_BLOCK_THREADS, 1, 1, 0, stream->native, args, NULL);
-    else
-        error = gpu->vendor->launch_builtin(kernel->function, kernel->target, blocks, HL_BLOCK_THREADS, stream->native,
-                                            args);
-    if (error)
-        return hl_gpu_stream_fail(stream, error, "launch kernel", kernel->name);
-    hl_gpu_stream_note_kernel(stream, kernel->name);
-    return HIPLAUNCH_OK;
+    /* Drivers before CUDA 12.3 cannot capture an early start. */
+    dispatch.early = kernel->starts_early && !capture.active;
+    return hl_gpu_dispatch(stream, &dispatch, kernel->name);
 }
 
 /* Refuses a pointer that is not where the flags say that it is. */

@@ -108,18 +108,21 @@ hiplaunch_status hl_gpu_stream_fail(const hiplaunch_stream *stream, int error, c
 }
 
 /* The names are copied, since a kernel may be unloaded before its fault shows. The oldest make way for the newest. */
-void hl_gpu_stream_note_kernel(hiplaunch_stream *stream, const char *name)
+static void note_kernel(struct hl_gpu_stream *state, const char *name)
 {
-    struct hl_gpu_stream *state = stream->state;
     const size_t room = sizeof state->recent - 1;
-    size_t length = strnlen(name, room / 2 - 2);
-    size_t used = state->last_name_at + strlen(state->recent + state->last_name_at);
+    const size_t longest = room / 2 - 2;
+    const char *last = state->recent + state->last_name_at;
+    size_t length;
+    size_t used;
 
-    if (used - state->last_name_at == length && memcmp(state->recent + state->last_name_at, name, length) == 0)
+    if (strncmp(last, name, longest) == 0)
         return;
+    length = strnlen(name, longest);
+    used = state->last_name_at + strlen(last);
     if (used + 2 + length > room) {
         used -= state->last_name_at;
-        memmove(state->recent, state->recent + state->last_name_at, used);
+        memmove(state->recent, last, used);
     }
     if (used) {
         state->recent[used++] = ',';
@@ -128,4 +131,14 @@ void hl_gpu_stream_note_kernel(hiplaunch_stream *stream, const char *name)
     memcpy(state->recent + used, name, length);
     state->recent[used + length] = 0;
     state->last_name_at = used;
+}
+
+hiplaunch_status hl_gpu_dispatch(hiplaunch_stream *stream, const struct hl_dispatch *dispatch, const char *name)
+{
+    int error = hl_gpu_of(stream->device)->vendor->launch(dispatch);
+
+    if (error)
+        return hl_gpu_stream_fail(stream, error, "launch kernel", name);
+    note_kernel(stream->state, name);
+    return HIPLAUNCH_OK;
 }

@@ -70,6 +70,15 @@ hiplaunch_status hl_vendor_count(const struct hl_vendor *vendor, uint32_t *count
     return status;
 }
 
+int hl_vendor_launch(const struct hl_calls *calls, const struct hl_dispatch *dispatch)
+{
+    const hiplaunch_config *config = dispatch->config;
+
+    return calls->launch(dispatch->function, config->grid.x, config->grid.y, config->grid.z, config->block.x,
+                         config->block.y, config->block.z, config->shared_bytes, dispatch->stream, dispatch->args,
+                         dispatch->packed);
+}
+
 void hl_vendor_forget_error(const struct hl_vendor *vendor)
 {
     if (vendor->calls->take_last_error)

@@ -19,6 +19,16 @@ struct hl_place {
     uintptr_t end; /* of the allocation or mapping */
 };
 
+/* One launch. */
+struct hl_dispatch {
+    void *function;
+    const hiplaunch_config *config;
+    void *stream;
+    void **args;
+    void **packed; /* in place of args */
+    bool early;    /* it may start while the kernel before it ends, since it begins by waiting for that one */
+};
+
 /* The vendor's numbers for the device attributes that the back end reads. */
 struct hl_attributes {
     int processors, warp_size, block_threads, shared_bytes, block_x, grid_x, pageable_access;
@@ -58,12 +68,9 @@ struct hl_vendor {
     const char *(*function_name)(void *function);
     /* Lets a function's blocks have this much dynamic shared memory. */
     int (*grant_shared)(void *function, uint32_t bytes);
-    /*
-     * Launches one of the library's own kernels, built for `target`, on a stream that is not being captured. It may let
-     * the kernel start while the one before it ends.
-     */
-    int (*launch_builtin)(void *function, const char *target, uint32_t blocks, uint32_t threads, void *stream,
-                          void **args);
+    /* Whether the library's own kernels can be launched early when they are built for this target. */
+    bool (*starts_early)(const char *target);
+    int (*launch)(const struct hl_dispatch *dispatch);
 };
 
 extern const struct hl_vendor hl_amd;
@@ -76,6 +83,9 @@ hiplaunch_status hl_vendor_count(const struct hl_vendor *vendor, uint32_t *count
 
 /* Refuses a runtime that was started before a fork. */
 hiplaunch_status hl_vendor_check_process(const struct hl_vendor *vendor);
+
+/* A launch through the call that both vendors have. */
+int hl_vendor_launch(const struct hl_calls *calls, const struct hl_dispatch *dispatch);
 
 /* For an error that the library deals with, so that the program's own next check does not find it. */
 void hl_vendor_forget_error(const struct hl_vendor *vendor);
