@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: MIT
 # Compiles vendor-abi.cpp against each vendor's headers that are installed.
 # shellcheck source=tests/support/lib.sh
-. "$abs_top_srcdir/tests/support/lib.sh"
+. "${abs_top_srcdir:?}/tests/support/lib.sh"
 
 flags=(-std=c++17 -O1 -Wno-deprecated-declarations "-I$abs_top_srcdir/lib" -isystem /opt/rocm/include
     -isystem /usr/local/cuda/include)

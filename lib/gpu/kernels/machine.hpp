@@ -84,8 +84,10 @@ HL_INLINE u64 load_coherent(const u64 *from)
 #endif
 }
 
+/* NOLINTBEGIN(readability-non-const-parameter): it does not see that atomics write */
+
 /* Returns the count before. It publishes this block's writes to the device, and acquires those of earlier counters. */
-HL_INLINE u32 count_in_order(u32 *counter) /* NOLINT(readability-non-const-parameter): the assembly writes it */
+HL_INLINE u32 count_in_order(u32 *counter)
 {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
     u32 before;
@@ -122,6 +124,8 @@ HL_INLINE void add_for_block(i32 *word, i32 value)
     __atomic_fetch_add(word, value, __ATOMIC_RELAXED);
 #endif
 }
+
+/* NOLINTEND(readability-non-const-parameter) */
 
 } // namespace hl
 
