@@ -15,7 +15,7 @@ noinst_LTLIBRARIES =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = LICENSE
-EXTRA_DIST += .clang-format .clang-tidy build-aux/lint build-aux/lint-flags
+EXTRA_DIST += .clang-format .clang-tidy .mypy.ini build-aux/lint build-aux/lint-flags
 EXTRA_PROGRAMS =
 TESTS =
 
@@ -34,3 +34,5 @@ include tests/include/Makemodule.am
 include tests/kernel/Makemodule.am
 include tests/reduce/Makemodule.am
 include tests/stand-in/Makemodule.am
+include tests/tools/Makemodule.am
+include doc/examples/Makemodule.am
