@@ -41,7 +41,7 @@
         unsigned char bytes[sizeof(HIPLAUNCH_TYPE_ pair)]; \
         HIPLAUNCH_TYPE_ pair value;                        \
     } hiplaunch_argument_##left;                           \
-    __builtin_memcpy(hiplaunch_argument_##left.bytes, hiplaunch_args_end[-(left)], sizeof(HIPLAUNCH_TYPE_ pair));
+    __builtin_memcpy(hiplaunch_argument_##left.bytes, hiplaunch_args_end[-(left)], sizeof hiplaunch_argument_##left);
 
 #define HIPLAUNCH_FUNCTION_(name, ...)
 
