@@ -16,6 +16,7 @@ BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = LICENSE
 EXTRA_DIST += .clang-format .clang-tidy .mypy.ini build-aux/lint build-aux/lint-flags
+EXTRA_DIST += build-aux/packages.sh build-aux/quickstart doc/programs.md
 EXTRA_PROGRAMS =
 TESTS =
 
