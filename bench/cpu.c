@@ -6,7 +6,6 @@
 #include "common/cli.h"
 
 #include <cblas.h>
-#include <omp.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -17,6 +16,9 @@
 #endif
 
 enum { LARGE = 1 << 26 };
+
+/* The peers get as many as the library has. */
+static int threads;
 
 static hiplaunch_status openblas_reduce(const struct job *job)
 {
@@ -50,7 +52,7 @@ static hiplaunch_status read_loop(const struct job *job)
     const int64_t piece = 1 << 16;
     uint32_t parity = 0;
 
-#pragma omp parallel for reduction(^ : parity)
+#pragma omp parallel for num_threads(threads) reduction(^ : parity)
     for (int64_t i = 0; i < job->n; i += piece)
         parity ^= read_words((const uint32_t *)job->x + i, job->n - i < piece ? job->n - i : piece);
     *(uint32_t *)job->result = parity;
@@ -63,7 +65,7 @@ static hiplaunch_status openmp_saxpy(const struct job *job)
     float *y = job->y;
     int n = (int)job->n;
 
-#pragma omp parallel for
+#pragma omp parallel for num_threads(threads)
     for (int i = 0; i < n; i++)
         y[i] += SAXPY_FACTOR * x[i];
     return HIPLAUNCH_OK;
@@ -155,15 +157,13 @@ static void run_exact(struct report *report)
     }
 }
 
-/* The peers get as many threads as the library has. */
 static void match_threads(void)
 {
     struct context cpu = context_open("cpu");
-    int threads = (int)device_number(cpu.device, HIPLAUNCH_PROPERTY_PROCESSORS);
 
+    threads = (int)device_number(cpu.device, HIPLAUNCH_PROPERTY_PROCESSORS);
     context_close(&cpu);
     openblas_set_num_threads(threads);
-    omp_set_num_threads(threads);
 }
 
 int main(int argc, char **argv)

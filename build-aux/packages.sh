@@ -29,7 +29,8 @@ install_packages() {
         # One source that is out of reach need not stop an installation from the others.
         [[ ${lists_are_fresh-} ]] || as_root apt-get update -qq || true
         lists_are_fresh=yes
-        as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+        as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+            -o DPkg::Lock::Timeout=300 "$@" >/dev/null
     elif has dnf; then
         as_root dnf install -y -q "$@"
     else

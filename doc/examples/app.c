@@ -21,7 +21,7 @@ static void check(hiplaunch_status status)
     exit(EXIT_FAILURE);
 }
 
-static void compute(hiplaunch_stream *stream, hiplaunch_module *module, int n, float *x, float *y)
+static void compute(hiplaunch_stream *stream, hiplaunch_module *module, int n, void *x, void *y)
 {
     hiplaunch_config config = {.grid = HIPLAUNCH_DIM((n + 255) / 256), .block = HIPLAUNCH_DIM(256)};
     hiplaunch_kernel *ramp, *saxpy;
@@ -31,7 +31,7 @@ static void compute(hiplaunch_stream *stream, hiplaunch_module *module, int n, f
     check(hiplaunch_module_kernel(module, "ramp", &ramp));
     check(hiplaunch_module_kernel(module, "saxpy", &saxpy));
 
-    check(hiplaunch_memset_async(stream, y, 0, n * sizeof *y));
+    check(hiplaunch_memset_async(stream, y, 0, n * sizeof(float)));
     check(HIPLAUNCH_LAUNCH_LEGACY(stream, ramp, &config, n, x));
     check(HIPLAUNCH_LAUNCH(stream, saxpy, &config, n, 2.0f, x, y));
 
