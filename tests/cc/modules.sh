@@ -28,6 +28,21 @@ expect_text "$said" '^amd: skipped, as there is no hipcc; in c\+\+.hsaco is from
 expect_text "$said" '^nvidia: skipped, as there is no nvcc$'
 expect_output '^20$' ./load cpu 'in c++'
 
+cat >owner.cpp <<'END'
+#include <hiplaunch/hiplaunch.hpp>
+int main()
+{
+    const hiplaunch::device cpu("cpu");
+    const hiplaunch::module kernels(cpu, "kernels");
+    int out = 0;
+
+    hiplaunch::launch(hiplaunch::stream(cpu), kernels.kernel("answer"), {1, 4}, &out);
+    return out != 42;
+}
+END
+hiplaunch-cc --cpu -O0 "${sanitizers[@]}" owner.cpp -o owner
+./owner || fail "hiplaunch::module's kernel gave a wrong answer"
+
 expect_failure 'nvcc was not found' hiplaunch-cc --module --nvidia "$here/kernels.c"
 expect_failure 'cpu: broken.so was not built' hiplaunch-cc "$here/kernels.c" -o broken
 expect_failure 'no compiler was found' env HIPLAUNCH_CC= hiplaunch-cc "$here/kernels.c"

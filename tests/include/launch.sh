@@ -6,9 +6,14 @@
 . "${abs_top_srcdir:?run this through make check}/tests/include/compilers.sh"
 
 if [ "$toolchain" = hipcc ]; then
+    printf '#include <hip/hip_runtime.h>\n#include <hiplaunch/legacy.h> // error: must come before\n' >late.cpp
+    expect_errors late.cpp "${cxx_check[@]}" -std=c++14
     includes+=(-include hiplaunch/legacy.h)
 else
     includes+=(-I"$abs_top_srcdir/include/hiplaunch/compat")
+    # Early HIP named a symbol with a string, which must not be taken for the variable.
+    printf '#include <hip_runtime.h>\nint e = hipMemcpyToSymbol("name", &e, 4); // error: delete\n' >string.cpp
+    expect_errors string.cpp "${cxx_check[@]}" -std=c++14
 fi
 
 expect_errors "$here/launch-errors.cpp" "${cxx_check[@]}" -std=c++14

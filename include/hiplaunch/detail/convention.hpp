@@ -31,10 +31,6 @@ struct accepts_<decltype(void(std::declval<F &>()(std::declval<Args>()...))), F,
 template <class F, class... Args>
 using accepts = accepts_<void, F, Args...>;
 
-struct new_convention {};
-struct old_convention {};
-struct no_convention {};
-
 /*
  * Overloads and not a trait: clang lets a __device__ operator answer only where device code asks. Call it with 0 first,
  * which prefers int to long, and long to a class.

@@ -83,10 +83,17 @@ hipError_t submit_functor(const Site &, const request &r, const F &f, const Args
     return submit_call<Site>(r, functor_call{}, f, args...);
 }
 
-template <class Site, class... Args>
+template <class Site, class... Args,
+          std::enable_if_t<!std::is_same<typename Site::call_type, unwritten>::value, int> = 0>
 hipError_t submit_overload(int, const Site &site, const request &r, const Args &...args)
 {
     return submit_call<Site>(r, site.call, args...);
+}
+
+template <class Site, class... Args>
+hipError_t submit_overload(long, const Site &site, const request &r, const Args &...args)
+{
+    return submit_function(site, r, site.kernel.template get<overload_for<Site, Args...>>(), args...);
 }
 
 template <class Site>
@@ -154,10 +161,8 @@ static inline hipError_t hipLaunchKernel(const void *kernel, dim3 grid, dim3 blo
         hiplaunch::detail::make_call<hiplaunch::detail::is_name(#kernel)>(              \
             [&](const auto &...hiplaunch_args) { kernel(hiplaunch_args...); })
 
-#define HIPLAUNCH_SITE_MAYBE_ADDRESS_(name, kernel)                                                                    \
-    hiplaunch::detail::make_launcher(                                                                                  \
-        name, hiplaunch::detail::with_uncast(HIPLAUNCH_PICKER_(kernel), HIPLAUNCH_PICKER_(HIPLAUNCH_UNCAST_(kernel))), \
-        HIPLAUNCH_CALLS_((kernel)))
+#define HIPLAUNCH_ADDRESS_PICKER_(kernel) \
+    hiplaunch::detail::with_uncast(HIPLAUNCH_PICKER_(kernel), HIPLAUNCH_PICKER_(HIPLAUNCH_UNCAST_(kernel)))
 
 /* Drops a leading "(...)". Whether or not there is one, HIPLAUNCH_CAST_ is left in front, and the paste removes it. */
 #define HIPLAUNCH_UNCAST_(kernel) HIPLAUNCH_PASTE_(HIPLAUNCH_WITHOUT_, HIPLAUNCH_CAST_ kernel)

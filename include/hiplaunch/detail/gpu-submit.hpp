@@ -61,13 +61,6 @@ hipError_t submit_overload(long, const Site &site, const request &r, const Args 
             kernel<<<hiplaunch_grid, hiplaunch_block, hiplaunch_bytes, hiplaunch_queue>>>(hiplaunch_args...); \
         }
 
-/* nvcc rejects even a template that calls a `const void *`, so a kernel that may be one is never written as called. */
-#ifdef __NVCC__
-#define HIPLAUNCH_SITE_MAYBE_ADDRESS_(name, kernel)                                                   \
-    hiplaunch::detail::make_launcher(name, HIPLAUNCH_PICKER_(kernel), hiplaunch::detail::unwritten{}, \
-                                     hiplaunch::detail::unwritten{})
-#else
-#define HIPLAUNCH_SITE_MAYBE_ADDRESS_ HIPLAUNCH_SITE_
-#endif
+#define HIPLAUNCH_ADDRESS_PICKER_ HIPLAUNCH_PICKER_
 
 #endif

@@ -29,6 +29,17 @@
 #define HIPLAUNCH_SITE_(name, kernel) \
     hiplaunch::detail::make_launcher(name, HIPLAUNCH_PICKER_(kernel), HIPLAUNCH_CALLS_((kernel)))
 
+/* These compilers reject even a template that calls a `const void *`, so such a kernel is never written as called. */
+#if defined(__NVCC__) || defined(__clang__) && __clang_major__ >= 20
+#define HIPLAUNCH_ADDRESS_CALLS_(kernel) \
+    hiplaunch::detail::unwritten{}, hiplaunch::detail::unwritten {}
+#else
+#define HIPLAUNCH_ADDRESS_CALLS_ HIPLAUNCH_CALLS_
+#endif
+
+#define HIPLAUNCH_SITE_MAYBE_ADDRESS_(name, kernel) \
+    hiplaunch::detail::make_launcher(name, HIPLAUNCH_ADDRESS_PICKER_(kernel), HIPLAUNCH_ADDRESS_CALLS_((kernel)))
+
 /* Today's function has at most five arguments after the kernel. With more, the kernel is no address. */
 #define HIPLAUNCH_SITE_FOR_(...)                                                                                      \
     HIPLAUNCH_OR_ELSE_(HIPLAUNCH_SIXTH_(__VA_ARGS__, HIPLAUNCH_FEW_, HIPLAUNCH_FEW_, HIPLAUNCH_FEW_, HIPLAUNCH_FEW_), \
