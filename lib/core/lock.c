@@ -2,6 +2,8 @@
 /* Locks that survive fork. */
 #include "core/lock.h"
 
+#include "core/sanitizers.h"
+
 static atomic_uint generation = 1;
 static pthread_mutex_t renewal = PTHREAD_MUTEX_INITIALIZER;
 
@@ -27,6 +29,7 @@ static void renew(struct hl_lock *lock, unsigned now)
     pthread_mutex_lock(&renewal);
     if (atomic_load_explicit(&lock->generation, memory_order_relaxed) != now) {
         pthread_mutex_init(&lock->mutex, NULL);
+        hl_happens_before(&lock->generation);
         atomic_store_explicit(&lock->generation, now, memory_order_release);
     }
     pthread_mutex_unlock(&renewal);
@@ -38,6 +41,7 @@ void hl_lock(struct hl_lock *lock)
 
     if (atomic_load_explicit(&lock->generation, memory_order_acquire) != now)
         renew(lock, now);
+    hl_happens_after(&lock->generation);
     pthread_mutex_lock(&lock->mutex);
 }
 

@@ -5,6 +5,7 @@
  */
 #include "cpu/pool.h"
 
+#include "core/sanitizers.h"
 #include "core/scope.h"
 
 #include <linux/futex.h>
@@ -88,7 +89,9 @@ static void *serve(void *unused)
     pthread_setname_np(pthread_self(), "hiplaunch");
     for (;;) {
         take_seat();
+        hl_happens_after(&pool.job);
         pool.job(pool.context);
+        hl_happens_before(&pool.context);
         add_and_wake(&pool.finished, 1);
     }
     return unused;
@@ -135,6 +138,7 @@ void hl_pool_run(uint32_t threads, void (*job)(void *context), void *context)
     pool.job = job;
     pool.context = context;
     atomic_store(&pool.finished.value, 0);
+    hl_happens_before(&pool.job);
     add_and_wake(&pool.seats, seats);
 
     job(context);
@@ -142,5 +146,6 @@ void hl_pool_run(uint32_t threads, void (*job)(void *context), void *context)
     seats -= atomic_exchange(&pool.seats.value, 0);
     for (unsigned finished; (finished = atomic_load(&pool.finished.value)) != seats;)
         wait_while(&pool.finished, finished);
+    hl_happens_after(&pool.context);
     atomic_store(&pool.busy, false);
 }

@@ -156,7 +156,9 @@ TEST(a_lack_of_stacks_is_reported)
     reopen_with("HIPLAUNCH_CPU_STACK_KIB", "65536");
     getrlimit(RLIMIT_AS, &limit);
     tight = (struct rlimit){((rlim_t)process_status("VmSize") << 10) + ((rlim_t)1 << 30), limit.rlim_max};
-    SKIP_UNLESS(setrlimit(RLIMIT_AS, &tight) == 0, "the address space cannot be limited");
+    setrlimit(RLIMIT_AS, &tight);
+    getrlimit(RLIMIT_AS, &tight);
+    SKIP_UNLESS(tight.rlim_cur != limit.rlim_cur, "the address space cannot be limited, as under an emulator");
     status = HIPLAUNCH_LAUNCH(stream, LINKED(meet), shape(1, 1024));
     setrlimit(RLIMIT_AS, &limit);
     ASSERT_FAILS(status, OUT_OF_MEMORY, "meet", "1024 stacks of 65536 KiB");

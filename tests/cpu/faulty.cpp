@@ -3,6 +3,7 @@
 #include <hiplaunch/kernel.h>
 
 #include <climits>
+#include <thread>
 
 HIPLAUNCH_KERNEL(correct, (int *, out))
 {
@@ -77,4 +78,33 @@ HIPLAUNCH_KERNEL(overflow, (int *, out))
 {
     __syncthreads();
     *out = INT_MAX - 62 + static_cast<int>(threadIdx.x); /* overflow */
+}
+
+/* Returns when both blocks have a host thread, and orders nothing. */
+static void await_other_block()
+{
+    static unsigned arrived;
+
+    if (threadIdx.x != 63)
+        return;
+
+    const unsigned both = __atomic_fetch_add(&arrived, 1, __ATOMIC_RELAXED) / 2 * 2 + 2;
+
+    while (__atomic_load_n(&arrived, __ATOMIC_RELAXED) < both)
+        std::this_thread::yield();
+}
+
+HIPLAUNCH_KERNEL(apart, (int *, out))
+{
+    await_other_block();
+    __syncthreads();
+    out[blockIdx.x * 64 + threadIdx.x] = 7;
+}
+
+HIPLAUNCH_KERNEL(race, (int *, out))
+{
+    await_other_block();
+    if (threadIdx.x == 63)
+        *out = 7; /* race */
+    await_other_block();
 }

@@ -34,3 +34,14 @@ expect_report past_shared use-after-poison
 expect_report past_static_shared 'index 63 out of bounds'
 expect_report past_local stack-buffer-overflow
 expect_report overflow 'signed integer overflow'
+
+[[ $CFLAGS != *-fsanitize=* ]] || exit 0
+flags=(-g -O1 -fsanitize=thread)
+if ! { build_runner "${flags[@]}" -w -x c && ./run-module; } 2>/dev/null; then
+    echo "skipped in part: ThreadSanitizer does not start here"
+    exit 0
+fi
+build_module faulty.so "$source" "${flags[@]}"
+export HIPLAUNCH_CPU_THREADS=2
+output=$(./run-module load=faulty run=apart run=apart run=correct 2>&1) || fail "$output"
+expect_report race 'data race'

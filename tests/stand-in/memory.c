@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Device and pinned memory, copies and fills. Each allocation lies between two pages that fault. */
-#include "cpu/executor/sanitizers.h"
+#include "core/sanitizers.h"
 #include "stand-in/model.h"
 
 #include <string.h>

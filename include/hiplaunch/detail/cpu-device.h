@@ -47,8 +47,6 @@ HIPLAUNCH_END_DECLS_
 
 typedef uint64_t hiplaunch_word_;
 
-/* NOLINTBEGIN(modernize-redundant-void-arg): this is C too */
-
 /* A block's threads share one host thread, so only the compiler can reorder what they see. */
 HIPLAUNCH_INTRINSIC_ void __threadfence_block(void)
 {
@@ -123,7 +121,5 @@ HIPLAUNCH_INTRINSIC_ void hiplaunch_sync_warp_(unsigned long long mask)
     hiplaunch_shuffle_(HIPLAUNCH_WARP_SYNC_, mask, 0, 0, 1);
     __threadfence_block();
 }
-
-/* NOLINTEND(modernize-redundant-void-arg) */
 
 #endif

@@ -2,7 +2,7 @@
 /* Making contexts, and the switch that keeps the sanitizers informed. */
 #include "cpu/executor/context.h"
 
-#include "cpu/executor/sanitizers.h"
+#include "core/sanitizers.h"
 
 #if __has_include(<valgrind/valgrind.h>)
 #include <valgrind/valgrind.h>

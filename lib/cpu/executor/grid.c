@@ -3,8 +3,8 @@
 #include "cpu/executor/grid.h"
 
 #include "core/error.h"
+#include "core/sanitizers.h"
 #include "cpu/executor/runner.h"
-#include "cpu/executor/sanitizers.h"
 #include "cpu/mode.h"
 #include "cpu/pool.h"
 

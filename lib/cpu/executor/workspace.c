@@ -4,7 +4,10 @@
 
 #include "core/lock.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* Since Linux 6.13. Older kernels refuse it. */
@@ -67,9 +70,16 @@ static size_t slot_bytes(size_t stack_bytes)
     return ((GUARD_BYTES + stack_bytes + STAGGER_RANGE + page - 1) / page | 1) * page;
 }
 
+/* Emulators accept advice that they do not follow, so the kernel is asked to read from the guard. */
+static bool install_guard(void *start)
+{
+    return madvise(start, GUARD_BYTES, MADV_GUARD_INSTALL) == 0 && syscall(SYS_faccessat, AT_FDCWD, start, F_OK) < 0 &&
+           errno == EFAULT;
+}
+
 static void guard(struct hl_workspace *space, void *start)
 {
-    if (madvise(start, GUARD_BYTES, MADV_GUARD_INSTALL) == 0)
+    if (install_guard(start))
         return;
     if (protected_guards < MOST_PROTECTED_GUARDS && mprotect(start, GUARD_BYTES, PROT_NONE) == 0) {
         protected_guards++;

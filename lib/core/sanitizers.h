@@ -3,14 +3,13 @@
  * The sanitizers' interfaces. They are weak because it is the user's program that is built with a sanitizer, and
  * seldom this library.
  */
-#ifndef HL_CPU_EXECUTOR_SANITIZERS_H
-#define HL_CPU_EXECUTOR_SANITIZERS_H
+#ifndef HL_CORE_SANITIZERS_H
+#define HL_CORE_SANITIZERS_H
 
 #include <stddef.h>
 
 #define HL_IF_PRESENT __attribute__((weak, visibility("default")))
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 HL_IF_PRESENT void __sanitizer_start_switch_fiber(void **fake_stack, const void *bottom, size_t size);
 HL_IF_PRESENT void __sanitizer_finish_switch_fiber(void *fake_stack, void **old_bottom, size_t *old_size);
 HL_IF_PRESENT void __asan_poison_memory_region(const volatile void *start, size_t size);
@@ -19,7 +18,8 @@ HL_IF_PRESENT void *__tsan_get_current_fiber(void);
 HL_IF_PRESENT void *__tsan_create_fiber(unsigned flags);
 HL_IF_PRESENT void __tsan_destroy_fiber(void *fiber);
 HL_IF_PRESENT void __tsan_switch_to_fiber(void *fiber, unsigned flags);
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+HL_IF_PRESENT void __tsan_release(void *address);
+HL_IF_PRESENT void __tsan_acquire(void *address);
 
 static inline void hl_poison(void *start, size_t size)
 {
@@ -31,6 +31,19 @@ static inline void hl_unpoison(void *start, size_t size)
 {
     if (__asan_unpoison_memory_region)
         __asan_unpoison_memory_region(start, size);
+}
+
+/* ThreadSanitizer cannot see the atomics of code that was built without it, so these two repeat what they order. */
+static inline void hl_happens_before(void *address)
+{
+    if (__tsan_release)
+        __tsan_release(address);
+}
+
+static inline void hl_happens_after(void *address)
+{
+    if (__tsan_acquire)
+        __tsan_acquire(address);
 }
 
 #endif
