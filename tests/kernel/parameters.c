@@ -57,6 +57,9 @@ HIPLAUNCH_KERNEL(restricted, (int *__restrict__, x))
 #include <stdio.h>
 #include <string.h>
 
+#if defined(__clang__) && __clang_major__ >= 22
+#pragma clang diagnostic ignored "-Wc2y-extensions"
+#endif
 #define AS_VALUE(name) __COUNTER__
 
 static hiplaunch_device *device;
