@@ -24,4 +24,5 @@ last_of() {
     tr ' ' '\n' <<<"$1" | grep -E "$2" | grep -v generic | tail -n 1 || true
 }
 
+# shellcheck disable=SC2034 # The scripts that source this one read it.
 read -ra device_tests <<<"${DEVICE_TESTS:?run this through make check}"
