@@ -101,10 +101,12 @@ HIPLAUNCH_KERNEL(apart, (int *, out))
     out[blockIdx.x * 64 + threadIdx.x] = 7;
 }
 
+/* The blocks write in turn, because ThreadSanitizer can miss two writes at the same instant. */
 HIPLAUNCH_KERNEL(race, (int *, out))
 {
-    await_other_block();
-    if (threadIdx.x == 63)
-        *out = 7; /* race */
-    await_other_block();
+    for (unsigned turn = 0; turn < 3; turn++) {
+        await_other_block();
+        if (threadIdx.x == 63 && blockIdx.x == turn)
+            *out = 7; /* race */
+    }
 }

@@ -110,9 +110,12 @@ HIPLAUNCH_INTRINSIC_ unsigned long long __ballot_sync(unsigned long long mask, i
     return hiplaunch_shuffle_(HIPLAUNCH_WARP_BALLOT_, mask, predicate != 0, 0, 1);
 }
 
-HIPLAUNCH_INTRINSIC_ unsigned long long __activemask(void)
+/* The line tells which lanes are at the same call. An address would not, since compilers copy code. */
+#define __activemask() hiplaunch_active_lanes_(__LINE__)
+
+HIPLAUNCH_INTRINSIC_ unsigned long long hiplaunch_active_lanes_(unsigned line)
 {
-    return hiplaunch_shuffle_(HIPLAUNCH_WARP_ACTIVE_, HIPLAUNCH_ALL_LANES_, 1, 0, 1);
+    return hiplaunch_shuffle_(HIPLAUNCH_WARP_ACTIVE_, HIPLAUNCH_ALL_LANES_, 1, line, 1);
 }
 
 HIPLAUNCH_INTRINSIC_ void hiplaunch_sync_warp_(unsigned long long mask)

@@ -30,6 +30,13 @@ static inline __attribute__((unused)) void hiplaunch_attach_(struct hiplaunch_cp
 #define HIPLAUNCH_THREAD_INDEX_(work) (&threadIdx)
 #endif
 
+/* The loop's own steps weigh on a kernel of a few instructions. clang unrolls such a loop unasked. */
+#if defined(__OPTIMIZE__) && !defined(__clang__) && __GNUC__ >= 8
+#define HIPLAUNCH_UNROLL_THREADS_ _Pragma("GCC unroll 2")
+#else
+#define HIPLAUNCH_UNROLL_THREADS_
+#endif
+
 /*
  * Runs the statement for each thread that the executor hands out. It may read hiplaunch_thread and hiplaunch_block.
  * The inner loop looks for a change of `interleaved`, a test that folds away if the kernel calls nothing.
@@ -45,6 +52,7 @@ static inline __attribute__((unused)) void hiplaunch_attach_(struct hiplaunch_cp
             const bool hiplaunch_interleaved = (work)->interleaved;                                          \
             hiplaunch_index->y = hiplaunch_thread.y;                                                         \
             hiplaunch_index->z = hiplaunch_thread.z;                                                         \
+            HIPLAUNCH_UNROLL_THREADS_                                                                        \
             do {                                                                                             \
                 hiplaunch_index->x = hiplaunch_thread.x;                                                     \
                 __VA_ARGS__;                                                                                 \

@@ -343,7 +343,7 @@ uint64_t hl_block_warp(struct hiplaunch_cpu_work *work, int call, uint64_t mask,
     block->calls.lane[lane] = (struct hl_warp_call){
         .kind = call,
         .source = hiplaunch_source_lane_(call, lane, operand, width < work->warp_size ? width : work->warp_size),
-        .mask = call == HIPLAUNCH_WARP_ACTIVE_ ? (uintptr_t)__builtin_return_address(0) : mask,
+        .mask = call == HIPLAUNCH_WARP_ACTIVE_ ? operand : mask,
         .value = value,
     };
     return pass(runner);

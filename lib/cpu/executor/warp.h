@@ -8,7 +8,7 @@
 struct hl_warp_call {
     int kind;        /* a hiplaunch_warp_call_ */
     unsigned source; /* the lane that a shuffle reads */
-    uint64_t mask;   /* for __activemask, which has none, the place of the call */
+    uint64_t mask;   /* for __activemask, which has none, the line of the call */
     uint64_t value;
 };
 
