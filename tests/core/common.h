@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const hiplaunch_config one_thread = {HIPLAUNCH_DIM(1), HIPLAUNCH_DIM(1), 0, 0};
+static const hiplaunch_config one_thread = {{1, 1, 1}, {1, 1, 1}, 0, 0};
 
 /* Long enough for the host to make its next calls while a GPU counts. */
 enum { SLOW_STEPS = 20000 };
@@ -25,7 +25,7 @@ static inline int read_int(const int *from)
 
 static inline const char *text_property(hiplaunch_property key)
 {
-    const char *value = NULL;
+    const char *value = "";
 
     ASSERT_OK(hiplaunch_device_text(device, key, &value));
     return value;

@@ -38,6 +38,7 @@ TEST(parameters_have_their_offsets_and_sizes_and_the_hidden_ones_are_left_out)
     SKIP_UNLESS(!lacks_comgr(&signature), signature.unknown);
     ck_assert_pstr_eq(signature.unknown, NULL);
     ck_assert_uint_eq(signature.count, LENGTH(wanted));
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it loses track of the bytes. */
     ck_assert_mem_eq(signature.parameter, wanted, sizeof wanted);
     hl_signature_clear(&signature);
 

@@ -27,7 +27,7 @@ HIPLAUNCH_KERNEL(store_old, (hipLaunchParm, lp), (int *, out), (int, value))
 }
 
 enum { COUNT = 1 << 22 };
-constexpr float total = COUNT / 16 * 120.0f;
+constexpr float total = COUNT / 16.0f * 120;
 
 static float *iota_array(cudaStream_t on)
 {
@@ -94,7 +94,7 @@ TEST(every_kind_of_the_runtimes_memory_works)
     float *kinds[4] = {};
 
     NEEDS_NVIDIA();
-    const auto native = static_cast<cudaStream_t>(hiplaunch_stream_native(stream));
+    auto *const native = static_cast<cudaStream_t>(hiplaunch_stream_native(stream));
 
     CUDA(cudaMallocAsync(&kinds[0], 4096, native));
     CUDA(cudaMallocManaged(&kinds[1], 4096));
@@ -119,7 +119,7 @@ TEST(reductions_follow_the_kernels_before_them)
     std::vector<float> back(ROUNDS);
 
     NEEDS_NVIDIA();
-    const auto native = static_cast<cudaStream_t>(hiplaunch_stream_native(stream));
+    auto *const native = static_cast<cudaStream_t>(hiplaunch_stream_native(stream));
     float *x = iota_array(native);
     auto *results = static_cast<float *>(device_zeros(2 * ROUNDS * sizeof(float)));
 
@@ -200,7 +200,7 @@ TEST(a_bad_accumulator_in_a_replay_is_reported_once)
 
     NEEDS_NVIDIA();
     bad.word[141] = 9;
-    const auto native = static_cast<cudaStream_t>(hiplaunch_stream_native(stream));
+    auto *const native = static_cast<cudaStream_t>(hiplaunch_stream_native(stream));
     const auto *sum = static_cast<hiplaunch_accumulator *>(device_copy(&bad, sizeof bad));
     void *result = device_zeros(sizeof(double));
 
