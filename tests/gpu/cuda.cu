@@ -27,7 +27,7 @@ HIPLAUNCH_KERNEL(store_old, (hipLaunchParm, lp), (int *, out), (int, value))
 }
 
 enum { COUNT = 1 << 22 };
-constexpr float total = COUNT / 16.0f * 120;
+constexpr float total = float{COUNT} / 16 * 120;
 
 static float *iota_array(cudaStream_t on)
 {
