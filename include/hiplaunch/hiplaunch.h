@@ -14,6 +14,7 @@
 #include <hiplaunch/memory.h>
 #include <hiplaunch/module.h>
 #include <hiplaunch/reduce.h>
+#include <hiplaunch/shapes.h>
 #include <hiplaunch/status.h>
 #include <hiplaunch/stream.h>
 #include <hiplaunch/version.h>

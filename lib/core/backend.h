@@ -67,8 +67,10 @@ struct hl_backend {
     /* The grid is not empty. */
     hiplaunch_status (*launch)(hiplaunch_stream *stream, const struct hl_launch *launch);
 
-    /* With HIPLAUNCH_RESULT_HOST, these two wait and deliver the result. */
+    /* With HIPLAUNCH_RESULT_HOST, these wait and deliver the results. */
     hiplaunch_status (*reduce)(hiplaunch_stream *stream, const struct hl_reduction *request);
+    hiplaunch_status (*reduce_strided)(hiplaunch_stream *stream, const struct hl_strided *request);
+    hiplaunch_status (*reduce_segments)(hiplaunch_stream *stream, const struct hl_segments *request);
     hiplaunch_status (*round)(hiplaunch_stream *stream, const struct hl_rounding *request);
 };
 

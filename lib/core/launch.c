@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* The three ways to launch a kernel from C. */
 #include "core/backend.h"
+#include "core/config.h"
 #include "core/device.h"
 #include "core/error.h"
 #include "core/log.h"
 #include "core/scope.h"
-#include "core/shape.h"
 
 #include <stdlib.h>
 

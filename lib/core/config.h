@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The limits on a launch's grid, block and shared memory. */
-#ifndef HL_CORE_SHAPE_H
-#define HL_CORE_SHAPE_H
+#ifndef HL_CORE_CONFIG_H
+#define HL_CORE_CONFIG_H
 
 #include "core/objects.h"
 

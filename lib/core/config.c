@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Checking a launch's configuration, and making one for a domain. */
-#include "core/shape.h"
+#include "core/config.h"
 
 #include "core/backend.h"
 #include "core/error.h"
