@@ -3,10 +3,13 @@
 #include "cuda_peers.h"
 
 #include <cub/device/device_reduce.cuh>
+#include <cub/device/device_segmented_reduce.cuh>
 #include <cub/version.cuh>
 #include <cublas_v2.h>
 
 extern "C" {
+#include "shape.h"
+
 #include "common/cli.h"
 }
 
@@ -136,6 +139,16 @@ hiplaunch_status cub_reproducible_sum([[maybe_unused]] const job *job)
 #else
     die("CUB %s has no gpu_to_gpu sum", cub_version());
 #endif
+}
+
+hiplaunch_status cub_segmented_sum(const job *job)
+{
+    const int32_t *offsets = job->shape->offsets;
+    size_t bytes = scratch_bytes;
+
+    return checked(cub::DeviceSegmentedReduce::Sum(
+        scratch(), bytes, static_cast<const float *>(job->x), static_cast<float *>(job->result),
+        static_cast<int>(job->shape->results), offsets, offsets + 1, stream_of(job)));
 }
 
 hiplaunch_status cublas_reduce(const job *job)

@@ -16,6 +16,9 @@ bool cub_has_reproducible_sum(void);
 hiplaunch_status cub_sum(const struct job *job);
 hiplaunch_status cub_reproducible_sum(const struct job *job);
 
+/* The segments of the job's shape. */
+hiplaunch_status cub_segmented_sum(const struct job *job);
+
 /* ASUM, NRM2, ARGABSMAX and dot of F32 and F64. */
 hiplaunch_status cublas_reduce(const struct job *job);
 

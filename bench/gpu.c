@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The library beside CUB, cuBLAS and <<<>>> on an NVIDIA GPU. The targets are set for an H100. */
 #include "cuda_peers.h"
+#include "gpu_shapes.h"
 #include "macros.h"
 #include "report.h"
 
@@ -244,6 +245,9 @@ int main(int argc, char **argv)
         {"blas", "ASUM, NRM2, ARGABSMAX and dot on 1 GiB against cuBLAS", run_blas},
         {"exact", "exact reductions of 1 GiB against read speed", run_exact},
         {"repro", "the exact sum against CUB's gpu_to_gpu sum, by size", run_repro},
+        {"segments", "segments of 2^26 f32: the sum against read speed and CUB, other ops against the sum",
+         run_segments},
+        {"axes", "axes of about 2^26 f32: the sum against read speed, other ops against the sum", run_axes},
     };
     struct report report = report_parse(argc, argv, groups, COUNT_OF(groups));
     char peers[64];

@@ -13,7 +13,7 @@
 #include <string.h>
 
 static const struct column columns[] = {
-    {"group", -6},   {"case", -26}, {"us", 9},     {"GB/s", 6},    {"peer", -10},
+    {"group", -8},   {"case", -28}, {"us", 9},     {"GB/s", 6},    {"peer", -10},
     {"peer us", 10}, {"ratio", 6},  {"target", 6}, {"verdict", 0},
 };
 
@@ -27,7 +27,7 @@ static void print_help(const struct report *report)
            "The groups, which all run if none is named:\n",
            program_invocation_short_name);
     for (size_t i = 0; i < report->group_count; i++)
-        printf("  %-7s %s\n", report->groups[i].name, report->groups[i].description);
+        printf("  %-8s %s\n", report->groups[i].name, report->groups[i].description);
 }
 
 static uint32_t group_bit(const struct report *report, const char *name)

@@ -26,7 +26,8 @@ struct job {
     struct reduction reduction;
     void *result;
     double tolerance;
-    int64_t first_index; /* 1 for a peer that counts as Fortran does */
+    int64_t first_index;       /* 1 for a peer that counts as Fortran does */
+    const struct shape *shape; /* if it has many results */
 
     /* For a launch. */
     hiplaunch_kernel *kernel;
