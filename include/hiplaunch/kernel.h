@@ -40,6 +40,7 @@
 #include <hiplaunch/detail/warp.h>
 #endif
 
+#include <hiplaunch/detail/block.h>
 #include <hiplaunch/detail/kernel.h>
 #include <hiplaunch/detail/old-names.h>
 
@@ -60,6 +61,21 @@
  */
 #define HIPLAUNCH_BOUNDED_KERNEL(bounds, ...) \
     HIPLAUNCH_KERNEL_(__launch_bounds__ bounds, HIPLAUNCH_HEAD_ bounds, __VA_ARGS__)
+
+/**
+ * The sum of @p value over a block of any size and rank, given to each of its threads, which must all call it.
+ *
+ * The value is an integer, a `float` or a `double`, and is evaluated once. The result has its promoted type, and
+ * overflows as that does. The order of the additions depends only on the number of threads, and not on the
+ * device. <hiplaunch/collectives.hpp> takes any type and operator.
+ */
+#define hiplaunch_block_sum(value) HIPLAUNCH_BLOCK_(HIPLAUNCH_BLOCK_SUM_, value)
+
+/** As hiplaunch_block_sum(), for the least value. NaN wins, and -0 is below +0. */
+#define hiplaunch_block_min(value) HIPLAUNCH_BLOCK_(HIPLAUNCH_BLOCK_MIN_, value)
+
+/** As hiplaunch_block_min(), for the greatest value. */
+#define hiplaunch_block_max(value) HIPLAUNCH_BLOCK_(HIPLAUNCH_BLOCK_MAX_, value)
 
 /**
  * The least that `warpSize` can be, as a constant. In device code for a GPU it is the target's own size; to build for

@@ -117,15 +117,19 @@ HIPLAUNCH_DEFINE_SHUFFLE_(double_, double)
 /* C has no default arguments, so each caller appends the default width, which falls away if one was given. */
 #define HIPLAUNCH_SHUFFLE_(call, ...) HIPLAUNCH_SHUFFLE_NOW_(call, __VA_ARGS__, HIPLAUNCH_WARP_MAX_, ~)
 #define HIPLAUNCH_SHUFFLE_NOW_(call, mask, value, operand, width, ...) \
-    _Generic(+(value),                                                 \
-        int: hiplaunch_shuffle_int_,                                   \
-        unsigned: hiplaunch_shuffle_uint_,                             \
-        long: hiplaunch_shuffle_long_,                                 \
-        unsigned long: hiplaunch_shuffle_ulong_,                       \
-        long long: hiplaunch_shuffle_llong_,                           \
-        unsigned long long: hiplaunch_shuffle_ullong_,                 \
-        float: hiplaunch_shuffle_float_,                               \
-        double: hiplaunch_shuffle_double_)(call, mask, value, operand, width)
+    HIPLAUNCH_FOR_NUMBER_(hiplaunch_shuffle_, value)(call, mask, value, operand, width)
+
+/* The function whose name ends with the value's promoted type. */
+#define HIPLAUNCH_FOR_NUMBER_(prefix, value) \
+    _Generic(+(value),                       \
+        int: prefix##int_,                   \
+        unsigned: prefix##uint_,             \
+        long: prefix##long_,                 \
+        unsigned long: prefix##ulong_,       \
+        long long: prefix##llong_,           \
+        unsigned long long: prefix##ullong_, \
+        float: prefix##float_,               \
+        double: prefix##double_)
 
 #define __shfl_sync(...) HIPLAUNCH_SHUFFLE_(HIPLAUNCH_SHUFFLE_INDEX_, __VA_ARGS__)
 #define __shfl_up_sync(...) HIPLAUNCH_SHUFFLE_(HIPLAUNCH_SHUFFLE_UP_, __VA_ARGS__)
