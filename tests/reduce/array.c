@@ -164,7 +164,7 @@ bool takes(hiplaunch_op op, hiplaunch_type type)
     return is_floating(type) != (op == HIPLAUNCH_AND || op == HIPLAUNCH_OR || op == HIPLAUNCH_XOR);
 }
 
-static struct result result_of(hiplaunch_op op, hiplaunch_type type)
+struct result result_of(hiplaunch_op op, hiplaunch_type type)
 {
     switch ((int)op) {
     case HIPLAUNCH_ARGMIN:

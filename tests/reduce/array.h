@@ -56,6 +56,9 @@ struct result {
 
 bool takes(hiplaunch_op op, hiplaunch_type type);
 
+/* Has the type and the count, and no bits. */
+struct result result_of(hiplaunch_op op, hiplaunch_type type);
+
 /* Fails the test unless the call succeeds and writes nothing but its result. Only DOT reads y. */
 struct result run(hiplaunch_op op, const struct array *x, const struct array *y, uint32_t flags);
 

@@ -16,11 +16,6 @@ static void draw_pair(struct array *x, struct array *y, int64_t n, enum contents
     array_upload(y);
 }
 
-static uint32_t random_flags(void)
-{
-    return (uint32_t)random_bits() & (HIPLAUNCH_RESULT_HOST | HIPLAUNCH_SKIP_NAN | HIPLAUNCH_EXACT);
-}
-
 LOOP_TEST(random_arrays_match_the_reference, TYPES)
 {
     int64_t most = effort(100000, 10000);

@@ -4,6 +4,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 
 _Static_assert(LDBL_MANT_DIG >= 64 && LDBL_MAX_EXP >= 16384, "the reference needs more than a double");
 
@@ -187,31 +188,57 @@ static bool agrees(hiplaunch_type type, uint64_t bits, struct expected expected)
            fabsl(value - expected.value) <= expected.tolerance + tiniest_of(type);
 }
 
-void expect_within(hiplaunch_op op, const struct array *x, const struct array *y, uint32_t flags,
-                   const struct expected *expected)
+/* NULL, or words that last until the next call. */
+static const char *mismatch(struct result result, const struct expected *expected)
 {
-    struct result result = run(op, x, y, flags);
+    static char words[128];
 
-    for (uint32_t i = 0; i < result.count && i < LENGTH(result.bits); i++)
-        if (!agrees(result.type, result.bits[i], expected[i]))
-            ck_abort_msg("%s: value %u is %.21Lg, not %.21Lg within %.3Lg", describe(op, x, y, flags), i,
-                         decode(result.type, result.bits[i]), expected[i].value, expected[i].tolerance);
+    for (uint32_t i = 0; i < result.count && i < LENGTH(result.bits); i++) {
+        if (!agrees(result.type, result.bits[i], expected[i])) {
+            snprintf(words, sizeof words, "value %u is %.21Lg, not %.21Lg within %.3Lg", i,
+                     decode(result.type, result.bits[i]), expected[i].value, expected[i].tolerance);
+            return words;
+        }
+    }
+    return NULL;
 }
 
-void check(hiplaunch_op op, const struct array *x, const struct array *y, uint32_t flags)
+const char *fault_in(struct result result, hiplaunch_op op, const struct array *x, const struct array *y,
+                     uint32_t flags)
 {
     struct expected expected[2] = {{0, 0}, {0, 0}};
 
     reference(op, (struct input){x, op == DOT ? y : NULL, flags & HIPLAUNCH_SKIP_NAN}, expected);
-    expect_within(op, x, y, flags, expected);
+    return mismatch(result, expected);
+}
+
+void expect_within(hiplaunch_op op, const struct array *x, const struct array *y, uint32_t flags,
+                   const struct expected *expected)
+{
+    const char *fault = mismatch(run(op, x, y, flags), expected);
+
+    if (fault)
+        ck_abort_msg("%s: %s", describe(op, x, y, flags), fault);
+}
+
+void check(hiplaunch_op op, const struct array *x, const struct array *y, uint32_t flags)
+{
+    const char *fault = fault_in(run(op, x, y, flags), op, x, y, flags);
+
+    if (fault)
+        ck_abort_msg("%s: %s", describe(op, x, y, flags), fault);
+}
+
+uint32_t flags_for(hiplaunch_op op, hiplaunch_type type, uint32_t flags)
+{
+    bool never_exact = is_floating(type) && (op == HIPLAUNCH_PROD || op == HIPLAUNCH_MEAN_VAR);
+
+    return never_exact ? flags & ~(uint32_t)HIPLAUNCH_EXACT : flags;
 }
 
 void check_every_op(const struct array *x, const struct array *y, uint32_t flags)
 {
-    for (hiplaunch_op op = HIPLAUNCH_SUM; op < (y ? DOT + 1 : DOT); op++) {
-        bool never_exact = is_floating(x->type) && (op == HIPLAUNCH_PROD || op == HIPLAUNCH_MEAN_VAR);
-
+    for (hiplaunch_op op = HIPLAUNCH_SUM; op < (y ? DOT + 1 : DOT); op++)
         if (takes(op, x->type))
-            check(op, x, y, never_exact ? flags & ~(uint32_t)HIPLAUNCH_EXACT : flags);
-    }
+            check(op, x, y, flags_for(op, x->type, flags));
 }

@@ -17,6 +17,13 @@ void expect_within(hiplaunch_op op, const struct array *x, const struct array *y
 /* Runs the call and compares with the reference. */
 void check(hiplaunch_op op, const struct array *x, const struct array *y, uint32_t flags);
 
+/* What is wrong with a result, or NULL. It reads only the host's copies, and the words last until the next call. */
+const char *fault_in(struct result result, hiplaunch_op op, const struct array *x, const struct array *y,
+                     uint32_t flags);
+
+/* Those of the flags that the op takes. */
+uint32_t flags_for(hiplaunch_op op, hiplaunch_type type, uint32_t flags);
+
 /* Checks every op that takes the type, and dot if there is a y. */
 void check_every_op(const struct array *x, const struct array *y, uint32_t flags);
 

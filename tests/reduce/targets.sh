@@ -17,6 +17,7 @@ IFS=', ' read -ra targets <<<"${refusal##*this processor runs }"
 for target in "${targets[@]:1}"; do
     echo "With $target:"
     HIPLAUNCH_CPU_TARGET=$target "$programs/reductions"
+    HIPLAUNCH_CPU_TARGET=$target "$programs/shapes"
     if [[ -x $programs/exact ]]; then
         HIPLAUNCH_CPU_TARGET=$target "$programs/exact"
     fi

@@ -133,3 +133,8 @@ int64_t random_length(int64_t most)
 {
     return (int64_t)pow((double)most + 2, random_unit()) - 1;
 }
+
+uint32_t random_flags(void)
+{
+    return (uint32_t)random_bits() & (HIPLAUNCH_RESULT_HOST | HIPLAUNCH_SKIP_NAN | HIPLAUNCH_EXACT);
+}

@@ -59,4 +59,7 @@ int64_t effort(int64_t usual, int64_t small);
 /* From 0 to `most`, with each count of digits as likely as another. */
 int64_t random_length(int64_t most);
 
+/* Any of RESULT_HOST, SKIP_NAN and EXACT. */
+uint32_t random_flags(void);
+
 #endif

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+/* The CPU with other settings than the fixture's. */
+#ifndef TESTS_REDUCE_REOPEN_H
+#define TESTS_REDUCE_REOPEN_H
+
+#include "support/support.h"
+
+/* Opens the CPU with a variable set for that call alone. */
+hiplaunch_status open_with(const char *name, const char *value, hiplaunch_device **opened);
+
+/* Makes the fixture's stream one of a CPU with this many threads. */
+void use_threads(const char *count);
+
+#endif
