@@ -9,6 +9,7 @@
 #include "cpu/module.h"
 #include "cpu/reduce/reduce.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,11 @@ enum { MOST_THREADS = 4096, DEFAULT_STACK_KIB = 256, LEAST_STACK_KIB = 32, MOST_
 struct cpu_device {
     size_t stack_bytes;
     const struct hl_loops *loops;
+};
+
+/* The fault is known at once, but it is held for a call that waits, so that programs behave as they do on a GPU. */
+struct cpu_stream {
+    struct hl_bad_offset unreported;
 };
 
 struct cpu_event {
@@ -120,7 +126,8 @@ static hiplaunch_status open_stream(hiplaunch_stream *stream)
     if (stream->native)
         return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT, "native is %p, but the CPU has no native streams; pass NULL",
                        stream->native);
-    return HIPLAUNCH_OK;
+    stream->state = calloc(1, sizeof(struct cpu_stream));
+    return stream->state ? HIPLAUNCH_OK : hl_fail_memory("a stream");
 }
 
 static hiplaunch_status stream_is_idle(hiplaunch_stream *stream)
@@ -129,9 +136,21 @@ static hiplaunch_status stream_is_idle(hiplaunch_stream *stream)
     return HIPLAUNCH_OK;
 }
 
+static hiplaunch_status synchronize_stream(hiplaunch_stream *stream)
+{
+    struct hl_bad_offset *bad = &((struct cpu_stream *)stream->state)->unreported;
+
+    if (!bad->found)
+        return HIPLAUNCH_OK;
+    bad->found = false;
+    return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT,
+                   "offsets[%" PRId64 "] is %" PRId64 ", but offsets must not fall or leave [0, n], and n is %" PRId64,
+                   bad->index, bad->value, bad->n);
+}
+
 static void close_stream(hiplaunch_stream *stream)
 {
-    (void)stream;
+    free(stream->state);
 }
 
 static hiplaunch_status event_is_reached(hiplaunch_event *event)
@@ -239,11 +258,45 @@ static hiplaunch_status launch(hiplaunch_stream *stream, const struct hl_launch 
     });
 }
 
+static hiplaunch_status finish_reduction(hiplaunch_stream *stream, uint32_t flags, hiplaunch_status status)
+{
+    return !status && flags & HIPLAUNCH_RESULT_HOST ? synchronize_stream(stream) : status;
+}
+
+static const struct hl_loops *loops_of(const hiplaunch_stream *stream)
+{
+    return ((const struct cpu_device *)stream->device->state)->loops;
+}
+
+static uint32_t threads_of(const hiplaunch_stream *stream)
+{
+    return (uint32_t)stream->device->properties.processors;
+}
+
 static hiplaunch_status reduce(hiplaunch_stream *stream, const struct hl_reduction *request)
 {
-    const struct cpu_device *cpu = stream->device->state;
+    return finish_reduction(stream, request->flags, hl_cpu_reduce(loops_of(stream), threads_of(stream), request));
+}
 
-    return hl_cpu_reduce(cpu->loops, (uint32_t)stream->device->properties.processors, request);
+static hiplaunch_status reduce_strided(hiplaunch_stream *stream, const struct hl_strided *strided)
+{
+    return finish_reduction(stream, strided->request.flags,
+                            hl_cpu_reduce_strided(loops_of(stream), threads_of(stream), strided));
+}
+
+static hiplaunch_status reduce_segments(hiplaunch_stream *stream, const struct hl_segments *segments)
+{
+    struct cpu_stream *cpu = stream->state;
+    struct hl_bad_offset bad = hl_cpu_reduce_segments(loops_of(stream), threads_of(stream), segments);
+
+    if (!cpu->unreported.found)
+        cpu->unreported = bad;
+    return finish_reduction(stream, segments->request.flags, HIPLAUNCH_OK);
+}
+
+static hiplaunch_status round_accumulator(hiplaunch_stream *stream, const struct hl_rounding *request)
+{
+    return finish_reduction(stream, request->flags, hl_cpu_round(stream, request));
 }
 
 const struct hl_backend hl_cpu_backend = {
@@ -255,7 +308,7 @@ const struct hl_backend hl_cpu_backend = {
     .leave = leave,
     .stream_open = open_stream,
     .stream_may_wait = stream_is_idle,
-    .stream_synchronize = stream_is_idle,
+    .stream_synchronize = synchronize_stream,
     .stream_wait = wait_for_event,
     .stream_close = close_stream,
     .event_open = open_event,
@@ -275,5 +328,7 @@ const struct hl_backend hl_cpu_backend = {
     .kernel_block = suggest_block,
     .launch = launch,
     .reduce = reduce,
-    .round = hl_cpu_round,
+    .reduce_strided = reduce_strided,
+    .reduce_segments = reduce_segments,
+    .round = round_accumulator,
 };

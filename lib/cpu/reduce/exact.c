@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "cpu/mode.h"
 #include "cpu/reduce/element.h"
+#include "cpu/reduce/gather.h"
 #include "cpu/reduce/reduce.h"
 #include "reduce/accumulator.h"
 
@@ -23,6 +24,10 @@ struct exact_sum {
 
 static void add_range(const struct hl_task *task, int64_t first, int64_t end, int64_t *word)
 {
+    if (task->layout) {
+        hl_gather_into(task, first, end, word);
+        return;
+    }
     for (; first < end; first += HL_EXACT_TERMS) {
         struct hl_chunk chunk = hl_task_chunk(task, first, end, HL_EXACT_TERMS);
 
@@ -54,8 +59,7 @@ static hiplaunch_status check_words(const hiplaunch_accumulator *sum)
 }
 
 /* Not inlined, so that the root's estimate stays within the default mode, where it raises nothing for the caller. */
-__attribute__((noinline)) static void store_rounded(const int64_t *word, hiplaunch_op op, hiplaunch_type type,
-                                                    void *result)
+__attribute__((noinline)) void hl_exact_round(const int64_t *word, hiplaunch_op op, hiplaunch_type type, void *result)
 {
     int first = 0;
     int end = HL_SUM_WORDS;
@@ -86,7 +90,7 @@ hiplaunch_status hl_exact_reduce(const struct hl_task *task)
     else
         hl_task_share(task, PIECE_LENGTH, add_piece, &sum);
     if (!accumulate) {
-        store_rounded(sum.total.word, request->op, task->type->wide, request->result);
+        hl_exact_round(sum.total.word, request->op, task->type->wide, request->result);
         return HIPLAUNCH_OK;
     }
     hl_accumulator_normalise(sum.total.word, 0);
@@ -106,7 +110,7 @@ hiplaunch_status hl_cpu_round(hiplaunch_stream *stream, const struct hl_rounding
                        hl_ops[request->op].name);
 
     struct hl_mode mode = hl_mode_enter();
-    store_rounded(request->sum->word, request->op, request->type, request->result);
+    hl_exact_round(request->sum->word, request->op, request->type, request->result);
     hl_mode_leave(mode);
     return HIPLAUNCH_OK;
 }

@@ -6,7 +6,10 @@
 #include "cpu/reduce/fold.h"
 
 #include "cpu/reduce/element.h"
+#include "cpu/reduce/gather.h"
+#include "cpu/reduce/specialise.h"
 
+#include <float.h>
 #include <math.h>
 
 /* Scaling a double by this, or by its reciprocal, brings any square and any sum of them into range. */
@@ -20,18 +23,24 @@ static void store_wide(const struct hl_task *task, void *result, size_t index, d
         memcpy((float *)result + index, &(float){(float)value}, sizeof(float));
 }
 
-static double sum_chunk(const struct hl_task *task, const struct hl_chunk *chunk)
+static bool needs_care(const struct hl_task *task, double quick_sum)
 {
     enum hl_term term = hl_task_term(task);
-    double sum = task->loops->quick_sum(chunk, term);
-    bool narrow = chunk->type != HIPLAUNCH_F64;
+    hiplaunch_type type = task->request->type;
     /* Below this, the products that underflowed a float could add up to an error that shows. Halves' cannot. */
     bool tiny =
-        (term == HL_TERM_SQUARE || term == HL_TERM_PRODUCT) && chunk->type != HIPLAUNCH_F16 && fabs(sum) < 0x1p-100;
+        (term == HL_TERM_SQUARE || term == HL_TERM_PRODUCT) && type != HIPLAUNCH_F16 && fabs(quick_sum) < 0x1p-100;
 
-    if (narrow ? tiny || !isfinite(sum) : chunk->skip_nan && isnan(sum))
-        return task->loops->careful_sum(chunk, term, 1);
-    return sum;
+    if (type == HIPLAUNCH_F64)
+        return task->request->flags & HIPLAUNCH_SKIP_NAN && isnan(quick_sum);
+    return tiny || !isfinite(quick_sum);
+}
+
+static double sum_chunk(const struct hl_task *task, const struct hl_chunk *chunk)
+{
+    double sum = task->loops->quick_sum(chunk, hl_task_term(task));
+
+    return needs_care(task, sum) ? task->loops->careful_sum(chunk, hl_task_term(task), 1) : sum;
 }
 
 static void take_sum(const struct hl_task *task, const struct hl_chunk *chunk, union hl_partial *partial)
@@ -129,6 +138,12 @@ static double element_value(const struct hl_task *task, const struct hl_chunk *c
     return hl_floating_value(chunk->type, hl_element_bits(chunk->x, task->type->size, index));
 }
 
+/* An outlying centre costs up to a chunk's length in precision, which only narrower types have to spare. */
+static bool centre_lies_out(hiplaunch_type type, struct hl_moments moments, struct hl_deviations deviations)
+{
+    return type == HIPLAUNCH_F64 && moments.squares < deviations.squares / 16;
+}
+
 static void take_moments(const struct hl_task *task, const struct hl_chunk *chunk, union hl_partial *partial)
 {
     struct hl_deviations deviations = task->loops->quick_deviations(chunk);
@@ -145,8 +160,7 @@ static void take_moments(const struct hl_task *task, const struct hl_chunk *chun
         return;
     }
     partial->moments = moments_about(centre, deviations);
-    /* An outlying centre costs up to a chunk's length in precision, which only narrower types have to spare. */
-    if (chunk->type == HIPLAUNCH_F64 && partial->moments.squares < deviations.squares / 16) {
+    if (centre_lies_out(chunk->type, partial->moments, deviations)) {
         centre = partial->moments.mean;
         partial->moments = moments_about(centre, task->loops->careful_deviations(chunk, centre));
     }
@@ -163,7 +177,116 @@ static void finish_moments(const struct hl_task *task, const union hl_partial *p
     store_wide(task, result, 1, hl_moments_variance(partial->moments));
 }
 
-const struct hl_fold hl_fold_sum = {{.sum = 0}, take_sum, merge_sum, finish_sum};
-const struct hl_fold hl_fold_norm = {{.squares = {0, 0, 0}}, take_norm, merge_norm, finish_norm};
-const struct hl_fold hl_fold_product = {{.product = {1, 0}}, take_product, merge_product, finish_product};
-const struct hl_fold hl_fold_moments = {{.moments = {.count = 0}}, take_moments, merge_moments, finish_moments};
+static void take_column_sums(const struct hl_task *task, const struct hl_block *block, union hl_partial *partials)
+{
+    double sums[HL_BLOCK_COLUMNS];
+
+    task->loops->column_sums(block, hl_task_term(task), sums);
+    for (size_t i = 0; i < block->columns; i++) {
+        partials[i].sum = sums[i];
+        if (!isfinite(sums[i]) && needs_care(task, sums[i]))
+            hl_take_column(task, block, i, &partials[i]);
+    }
+}
+
+static void take_column_norms(const struct hl_task *task, const struct hl_block *block, union hl_partial *partials)
+{
+    double sums[HL_BLOCK_COLUMNS];
+
+    task->loops->column_sums(block, HL_TERM_SQUARE, sums);
+    for (size_t i = 0; i < block->columns; i++) {
+        partials[i] = (union hl_partial){.squares = {.medium = sums[i]}};
+        if (needs_care(task, sums[i]) || sums[i] > 0x1p900 || sums[i] < 0x1p-900)
+            hl_take_column(task, block, i, &partials[i]);
+    }
+}
+
+static void take_column_moments(const struct hl_task *task, const struct hl_block *block, union hl_partial *partials)
+{
+    double sums[HL_BLOCK_COLUMNS];
+    double squares[HL_BLOCK_COLUMNS];
+
+    task->loops->column_deviations(block, sums, squares);
+    for (size_t i = 0; i < block->columns; i++) {
+        struct hl_deviations deviations = {sums[i], squares[i], (int64_t)block->rows};
+        double centre = hl_floating_value(block->type, hl_element_bits(block->row[0], task->type->size, i));
+
+        partials[i].moments = moments_about(centre, deviations);
+        if (!isfinite(squares[i]) || centre_lies_out(block->type, partials[i].moments, deviations))
+            hl_take_column(task, block, i, &partials[i]);
+    }
+}
+
+static void finish_run_sums(const struct hl_task *task, struct hl_runs *runs)
+{
+    task->loops->run_sums(runs, task->request->type, hl_task_term(task));
+}
+
+/* False if the product left the normal range on the way. */
+INLINE bool multiply_run(hiplaunch_type type, const struct hl_runs *runs, size_t index, double *values)
+{
+    double least = 1;
+
+    values[0] = 1;
+    for (int64_t i = 0; i < runs->length[index]; i++) {
+        values[0] *= hl_floating_value(type, hl_run_bits(runs, floating_size(type), index, i));
+        least = fabs(values[0]) < least ? fabs(values[0]) : least;
+    }
+    return least >= DBL_MIN && isfinite(values[0]);
+}
+
+/* Two passes, of which the second corrects the first's mean. False if anything was not finite. */
+INLINE bool describe_run(hiplaunch_type type, const struct hl_runs *runs, size_t index, double *values)
+{
+    double count = (double)runs->length[index];
+    double centre = 0;
+    double sum = 0;
+    double squares = 0;
+
+    for (int64_t i = 0; i < runs->length[index]; i++)
+        centre += hl_floating_value(type, hl_run_bits(runs, floating_size(type), index, i));
+    centre /= count;
+    for (int64_t i = 0; i < runs->length[index]; i++) {
+        double deviation = hl_floating_value(type, hl_run_bits(runs, floating_size(type), index, i)) - centre;
+
+        sum += deviation;
+        squares += deviation * deviation;
+    }
+    values[0] = centre + sum / count;
+    values[1] = (squares - sum * (sum / count)) / count;
+    return values[1] >= 0 && isfinite(values[1]);
+}
+
+INLINE void finish_typed_runs(hiplaunch_type type, const struct hl_task *task, struct hl_runs *runs, bool moments)
+{
+    for (size_t i = 0; i < runs->count; i++) {
+        double values[2];
+
+        if (!hl_run_is_short(runs, i) ||
+            !(moments ? describe_run(type, runs, i, values) : multiply_run(type, runs, i, values))) {
+            hl_runs_leave(runs, i);
+            continue;
+        }
+        store_wide(task, runs->result + i * runs->step, 0, values[0]);
+        if (moments)
+            store_wide(task, runs->result + i * runs->step, 1, values[1]);
+    }
+}
+
+static void finish_run_products(const struct hl_task *task, struct hl_runs *runs)
+{
+    WITH_FLOATING_TYPE(task->request->type, finish_typed_runs, task, runs, false);
+}
+
+static void finish_run_moments(const struct hl_task *task, struct hl_runs *runs)
+{
+    WITH_FLOATING_TYPE(task->request->type, finish_typed_runs, task, runs, true);
+}
+
+const struct hl_fold hl_fold_sum = {{.sum = 0}, take_sum, merge_sum, finish_sum, take_column_sums, finish_run_sums};
+const struct hl_fold hl_fold_norm = {{.squares = {0, 0, 0}}, take_norm,      merge_norm, finish_norm,
+                                     take_column_norms,      finish_run_sums};
+const struct hl_fold hl_fold_product = {{.product = {1, 0}}, take_product, merge_product,
+                                        finish_product,      NULL,         finish_run_products};
+const struct hl_fold hl_fold_moments = {{.moments = {.count = 0}}, take_moments,      merge_moments, finish_moments,
+                                        take_column_moments,       finish_run_moments};

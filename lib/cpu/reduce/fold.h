@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* An op as three steps: take a partial result from a chunk, merge partial results in order, and finish. */
+/* An op as three steps: take a partial result from a chunk, merge partial results, and finish. */
 #ifndef HL_CPU_REDUCE_FOLD_H
 #define HL_CPU_REDUCE_FOLD_H
 
@@ -15,7 +15,8 @@ union hl_partial {
     } squares;
     /* Keys of reduce/order.h; the second is MINMAX's maximum. */
     uint64_t key[2];
-    /* The chunk that holds the best key. Only the winner is searched for the index. */
+    /* The chunk that holds the best key. Only the winner is searched for the index, unless the task has a layout:
+     * its chunks are copies that do not last, so this is the index itself. */
     struct {
         uint64_t key;
         int64_t first; /* -1 for no elements */
@@ -27,10 +28,21 @@ union hl_partial {
 struct hl_fold {
     union hl_partial empty;
     void (*take)(const struct hl_task *task, const struct hl_chunk *chunk, union hl_partial *partial);
-    /* `next` is of later elements. */
     void (*merge)(union hl_partial *into, const union hl_partial *next);
     void (*finish)(const struct hl_task *task, const union hl_partial *partial, void *result);
+
+    /* Short cuts for many results. This gives a partial result for each column, and may be NULL. */
+    void (*take_columns)(const struct hl_task *task, const struct hl_block *block, union hl_partial *partials);
+    void (*finish_runs)(const struct hl_task *task, struct hl_runs *runs);
 };
+
+const struct hl_fold *hl_task_fold(const struct hl_task *task);
+
+/* Whether a run is read sooner an element at a time than as a chunk, whose vector loop takes this long to start. */
+static inline bool hl_run_is_short(const struct hl_runs *runs, size_t index)
+{
+    return runs->length[index] <= (runs->stride == 1 ? 24 : HL_LONGEST_SCALAR_RUN);
+}
 
 /* integer.c */
 extern const struct hl_fold hl_fold_integer_sum, hl_fold_integer_product, hl_fold_count;

@@ -7,6 +7,7 @@
 #define HL_CPU_REDUCE_LOOPS_H
 
 #include "cpu/reduce/ieee.h"
+#include "reduce/order.h"
 #include "reduce/product.h"
 
 #include <hiplaunch/reduce.h>
@@ -20,7 +21,15 @@ enum {
     /* The elements in a chunk of an exact sum, whose terms must stay in the first-level cache. */
     HL_EXACT_TERMS = 1024,
     /* The bits that one level of an exact sum takes from each term. */
-    HL_LEVEL_BITS = 51
+    HL_LEVEL_BITS = 51,
+    /* A byte can number a block's rows, and what is kept for its columns stays in the first-level cache. */
+    HL_BLOCK_ROWS = 256,
+    HL_BLOCK_COLUMNS = 512,
+    /* The widest vector of any instruction set. */
+    HL_LEAST_ROW_BYTES = 64,
+    /* The runs in a batch, and the longest that is worth reading an element at a time. */
+    HL_RUNS = 256,
+    HL_LONGEST_SCALAR_RUN = 128
 };
 
 /* Adjacent elements: at least one, and at most HL_CHUNK_BYTES of them. */
@@ -32,6 +41,36 @@ struct hl_chunk {
     hiplaunch_type type;
     bool skip_nan;
 };
+
+/* Rows of adjacent elements, at least HL_LEAST_ROW_BYTES of them, whose columns are reduced side by side. */
+struct hl_block {
+    const unsigned char *row[HL_BLOCK_ROWS];
+    size_t rows, columns;
+    hiplaunch_type type;
+    /* A narrow array's rows are joined end to end: each row here is `joined` of them, from the one numbered `first`. */
+    size_t joined;
+    int64_t first;
+};
+
+/*
+ * A batch of results, each of one run of elements. A loop over them writes the results that it can do quickly, and
+ * lists the others.
+ */
+struct hl_runs {
+    const unsigned char *x;
+    int64_t stride; /* in elements */
+    size_t count;
+    int64_t start[HL_RUNS], length[HL_RUNS];
+    unsigned char *result;
+    size_t step; /* the bytes from one result to the next */
+    size_t left_count;
+    uint16_t left[HL_RUNS];
+};
+
+static inline void hl_runs_leave(struct hl_runs *runs, size_t index)
+{
+    runs->left[runs->left_count++] = (uint16_t)index;
+}
 
 /* What a floating sum adds for each element. */
 enum hl_term { HL_TERM_VALUE, HL_TERM_MAGNITUDE, HL_TERM_SQUARE, HL_TERM_PRODUCT };
@@ -93,6 +132,14 @@ struct hl_loops {
     /* It always skips NaNs. */
     struct hl_deviations (*careful_deviations)(const struct hl_chunk *chunk, double centre);
     struct hl_product (*product)(const struct hl_chunk *chunk);
+
+    /* These three give an entry for each column. The first two are as quick_sum and quick_deviations. */
+    void (*column_sums)(const struct hl_block *block, enum hl_term term, double *sums);
+    void (*column_deviations)(const struct hl_block *block, double *sums, double *squares);
+    /* The largest key and the first row that has it, each in the width of an element. */
+    void (*column_keys)(const struct hl_block *block, const struct hl_order *order, void *keys, void *rows);
+    /* Gives the root of a sum of squares. It leaves any run that meets a NaN, an overflow or an underflow. */
+    void (*run_sums)(struct hl_runs *runs, hiplaunch_type type, enum hl_term term);
 
     /* The chunk has at most HL_EXACT_TERMS elements. */
     void (*terms)(const struct hl_chunk *chunk, enum hl_term term, struct hl_terms *terms);

@@ -2,6 +2,8 @@
 /* The ops that pick an element, and give its value or its index. */
 #include "cpu/reduce/element.h"
 #include "cpu/reduce/fold.h"
+#include "cpu/reduce/gather.h"
+#include "cpu/reduce/specialise.h"
 #include "reduce/order.h"
 
 /* For MINMAX, that of its first value. */
@@ -66,40 +68,123 @@ static bool is_nan(const struct hl_type *type, uint64_t bits)
     return type->class == HL_FLOATING && (bits & hl_magnitude_bits(type)) > type->infinity;
 }
 
+static int64_t find_index(const struct hl_task *task, uint64_t key, const struct hl_chunk *chunk)
+{
+    enum hl_pick pick = pick_of(task->request->op);
+    uint64_t value = value_of(task, pick, key);
+    uint64_t magnitude = hl_magnitude_bits(task->type);
+    struct hl_filter filter = {pick == HL_PICK_MAGNITUDE ? magnitude : UINT64_MAX, value, value};
+
+    if (is_nan(task->type, value))
+        filter = (struct hl_filter){magnitude, task->type->infinity + 1, magnitude};
+    return chunk->first + (int64_t)task->loops->find(chunk, &filter);
+}
+
 static void take_index(const struct hl_task *task, const struct hl_chunk *chunk, union hl_partial *partial)
 {
     enum hl_pick pick = pick_of(task->request->op);
     struct hl_extremes extremes = task->loops->extremes(chunk, pick == HL_PICK_MAGNITUDE);
 
     partial->place.key = best_key(task, pick, extremes);
-    partial->place.first = chunk->skip_nan && is_nan(task->type, extremes.most) ? -1 : chunk->first;
+    if (chunk->skip_nan && is_nan(task->type, extremes.most))
+        partial->place.first = -1;
+    else
+        partial->place.first = task->layout ? find_index(task, partial->place.key, chunk) : chunk->first;
 }
 
 static void merge_index(union hl_partial *into, const union hl_partial *next)
 {
-    if (into->place.first < 0 || (next->place.first >= 0 && next->place.key > into->place.key))
+    bool wins = next->place.key > into->place.key ||
+                (next->place.key == into->place.key && next->place.first < into->place.first);
+
+    if (into->place.first < 0 || (next->place.first >= 0 && wins))
         into->place = next->place;
-}
-
-static int64_t find_index(const struct hl_task *task, uint64_t key, int64_t first)
-{
-    enum hl_pick pick = pick_of(task->request->op);
-    uint64_t value = value_of(task, pick, key);
-    uint64_t magnitude = hl_magnitude_bits(task->type);
-    struct hl_filter filter = {pick == HL_PICK_MAGNITUDE ? magnitude : UINT64_MAX, value, value};
-    struct hl_chunk chunk = hl_task_chunk(task, first, task->request->n, hl_task_chunk_length(task));
-
-    if (is_nan(task->type, value))
-        filter = (struct hl_filter){magnitude, task->type->infinity + 1, magnitude};
-    return first + (int64_t)task->loops->find(&chunk, &filter);
 }
 
 static void finish_index(const struct hl_task *task, const union hl_partial *partial, void *result)
 {
-    int64_t index = partial->place.first < 0 ? -1 : find_index(task, partial->place.key, partial->place.first);
+    int64_t index = partial->place.first;
 
+    if (index >= 0 && !task->layout) {
+        struct hl_chunk chunk = hl_task_chunk(task, index, task->request->n, hl_task_chunk_length(task));
+
+        index = find_index(task, partial->place.key, &chunk);
+    }
     hl_element_store(result, sizeof index, 0, (uint64_t)index);
 }
 
-const struct hl_fold hl_fold_value = {{.key = {0, 0}}, take_value, merge_value, finish_value};
-const struct hl_fold hl_fold_index = {{.place = {0, -1}}, take_index, merge_index, finish_index};
+static void take_column_values(const struct hl_task *task, const struct hl_block *block, union hl_partial *partials)
+{
+    uint64_t keys[HL_BLOCK_COLUMNS];
+    uint64_t rows[HL_BLOCK_COLUMNS];
+
+    for (uint32_t value = 0; value < hl_ops[task->request->op].values; value++) {
+        struct hl_order order = order_of(task, value ? HL_PICK_LARGEST : pick_of(task->request->op));
+
+        task->loops->column_keys(block, &order, keys, rows);
+        for (size_t i = 0; i < block->columns; i++)
+            partials[i].key[value] = partials[i].key[1] = hl_element_bits(keys, task->type->size, i);
+    }
+}
+
+static void take_column_indexes(const struct hl_task *task, const struct hl_block *block, union hl_partial *partials)
+{
+    struct hl_order order = order_of(task, pick_of(task->request->op));
+    size_t width = block->columns / block->joined;
+    uint64_t keys[HL_BLOCK_COLUMNS];
+    uint64_t rows[HL_BLOCK_COLUMNS];
+
+    task->loops->column_keys(block, &order, keys, rows);
+    for (size_t part = 0, i = 0; part < block->joined; part++) {
+        for (; i < (part + 1) * width; i++) {
+            uint64_t row = hl_element_bits(rows, task->type->size, i) * block->joined + part;
+
+            partials[i].place.key = hl_element_bits(keys, task->type->size, i);
+            partials[i].place.first = partials[i].place.key < order.floor ? -1 : block->first + (int64_t)row;
+        }
+    }
+}
+
+/* Writes the value or the index to entry `slot` of each short run's result. */
+INLINE void search_runs(size_t size, struct hl_order order, const struct hl_runs *runs, bool gives_index, size_t slot)
+{
+    for (size_t index = 0; index < runs->count; index++) {
+        unsigned char *result = runs->result + index * runs->step;
+        uint64_t best = 0;
+        int64_t place = 0;
+
+        if (!hl_run_is_short(runs, index))
+            continue;
+        for (int64_t i = 0; i < runs->length[index]; i++) {
+            uint64_t key = hl_order_key(&order, (uint32_t)size, hl_run_bits(runs, size, index, i));
+
+            place = key > best ? i : place;
+            best = larger(best, key);
+        }
+        if (gives_index)
+            hl_element_store(result, sizeof place, 0,
+                             runs->length[index] && best >= order.floor ? (uint64_t)place : UINT64_MAX);
+        else
+            hl_element_store(result, size, slot, hl_order_value(&order, (uint32_t)size, best));
+    }
+}
+
+static void finish_runs(const struct hl_task *task, struct hl_runs *runs)
+{
+    struct hl_order order = order_of(task, pick_of(task->request->op));
+
+    if (hl_ops[task->request->op].result == HL_RESULT_INT64)
+        WITH_SIZE(task->type->size, search_runs, order, runs, true, 0);
+    else
+        WITH_SIZE(task->type->size, search_runs, order, runs, false, 0);
+    if (task->request->op == HIPLAUNCH_MINMAX)
+        WITH_SIZE(task->type->size, search_runs, order_of(task, HL_PICK_LARGEST), runs, false, 1);
+    for (size_t index = 0; index < runs->count; index++)
+        if (!hl_run_is_short(runs, index))
+            hl_runs_leave(runs, index);
+}
+
+const struct hl_fold hl_fold_value = {{.key = {0, 0}}, take_value,         merge_value,
+                                      finish_value,    take_column_values, finish_runs};
+const struct hl_fold hl_fold_index = {{.place = {0, -1}}, take_index,          merge_index,
+                                      finish_index,       take_column_indexes, finish_runs};

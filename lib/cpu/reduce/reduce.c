@@ -8,6 +8,7 @@
 #include "cpu/mode.h"
 #include "cpu/reduce/exact.h"
 #include "cpu/reduce/fold.h"
+#include "cpu/reduce/gather.h"
 
 /* Pieces grow with the array so that their partial results fit on the stack. */
 enum { MOST_PIECES = 512, LEAST_CHUNKS_IN_A_PIECE = 4 };
@@ -33,6 +34,11 @@ static const struct {
     [HIPLAUNCH_ARGABSMAX] = {NULL, &hl_fold_index},
 };
 
+const struct hl_fold *hl_task_fold(const struct hl_task *task)
+{
+    return task->type->class == HL_FLOATING ? folds[task->request->op].floating : folds[task->request->op].integer;
+}
+
 struct folding {
     const struct hl_task *task;
     const struct hl_fold *fold;
@@ -43,9 +49,15 @@ static void fold_piece(void *context, int64_t index, int64_t first, int64_t end)
 {
     const struct folding *folding = context;
     int64_t length = hl_task_chunk_length(folding->task);
-    struct hl_chunk chunk = hl_task_chunk(folding->task, first, end, length);
+    struct hl_chunk chunk;
     union hl_partial *total = &folding->pieces[index];
 
+    if (folding->task->layout) {
+        *total = folding->fold->empty;
+        hl_gather_into(folding->task, first, end, total);
+        return;
+    }
+    chunk = hl_task_chunk(folding->task, first, end, length);
     folding->fold->take(folding->task, &chunk, total);
     while (end - chunk.first > length) {
         union hl_partial next;
@@ -74,8 +86,7 @@ __attribute__((noinline)) static void fold_pieces(const struct hl_task *task, co
 static void fold_array(const struct hl_task *task)
 {
     const struct hl_reduction *request = task->request;
-    const struct hl_fold *fold =
-        task->type->class == HL_FLOATING ? folds[request->op].floating : folds[request->op].integer;
+    const struct hl_fold *fold = hl_task_fold(task);
     union hl_partial total = fold->empty;
 
     if (request->n > LEAST_CHUNKS_IN_A_PIECE * hl_task_chunk_length(task))
@@ -85,16 +96,20 @@ static void fold_array(const struct hl_task *task)
     fold->finish(task, &total, request->result);
 }
 
+hiplaunch_status hl_task_reduce(const struct hl_task *task)
+{
+    if (task->request->flags & HIPLAUNCH_EXACT)
+        return hl_exact_reduce(task);
+    fold_array(task);
+    return HIPLAUNCH_OK;
+}
+
 hiplaunch_status hl_cpu_reduce(const struct hl_loops *loops, uint32_t threads, const struct hl_reduction *request)
 {
-    struct hl_task task = {request, &hl_types[request->type], loops, threads};
+    struct hl_task task = {request, &hl_types[request->type], loops, threads, NULL};
     struct hl_mode mode = hl_mode_enter();
-    hiplaunch_status status = HIPLAUNCH_OK;
+    hiplaunch_status status = hl_task_reduce(&task);
 
-    if (request->flags & HIPLAUNCH_EXACT)
-        status = hl_exact_reduce(&task);
-    else
-        fold_array(&task);
     hl_mode_leave(mode);
     return status;
 }

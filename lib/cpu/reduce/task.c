@@ -33,14 +33,13 @@ static void claim_pieces(void *context)
     hl_mode_leave(mode);
 }
 
-int64_t hl_task_share(const struct hl_task *task, int64_t length, hl_piece_work *work, void *context)
+int64_t hl_share(uint32_t threads, double bytes, int64_t n, int64_t length, hl_piece_work *work, void *context)
 {
-    int64_t n = task->request->n;
     struct pieces pieces = {work, context, n, length, n / length + (n % length != 0), 0};
-    int64_t worthwhile = n * task->type->size / (task->request->y ? BYTES_FOR_A_THREAD / 2 : BYTES_FOR_A_THREAD);
+    double worthwhile = bytes / BYTES_FOR_A_THREAD;
 
-    if (worthwhile > 1 && task->threads > 1)
-        hl_pool_run(worthwhile < task->threads ? (uint32_t)worthwhile : task->threads, claim_pieces, &pieces);
+    if (worthwhile >= 2 && threads > 1 && pieces.count > 1)
+        hl_pool_run(worthwhile < threads ? (uint32_t)worthwhile : threads, claim_pieces, &pieces);
     else
         claim_pieces(&pieces);
     return pieces.count;

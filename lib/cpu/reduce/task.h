@@ -12,9 +12,11 @@ struct hl_task {
     const struct hl_type *type;
     const struct hl_loops *loops;
     uint32_t threads; /* the most that it may use */
+    /* NULL if the elements are adjacent. Otherwise its reduced axes say where they lie. */
+    const struct hl_layout *layout;
 };
 
-/* The elements from `first`, up to `most` of them and no further than `end`. */
+/* The adjacent elements from `first`, up to `most` of them and no further than `end`. */
 static inline struct hl_chunk hl_task_chunk(const struct hl_task *task, int64_t first, int64_t end, int64_t most)
 {
     const struct hl_reduction *request = task->request;
@@ -42,13 +44,24 @@ static inline enum hl_term hl_task_term(const struct hl_task *task)
     return task->request->op == HIPLAUNCH_ASUM ? HL_TERM_MAGNITUDE : HL_TERM_SQUARE;
 }
 
+/* Gives the one result. Only a bad accumulator makes it fail. The bits do not depend on the threads. */
+hiplaunch_status hl_task_reduce(const struct hl_task *task);
+
 /* Works on the elements from `first` up to `end`, which are the piece with that index. */
 typedef void hl_piece_work(void *context, int64_t index, int64_t first, int64_t end);
 
 /*
- * Cuts the elements into pieces of `length`, and calls `work` once for each, in the default floating-point mode, in any
- * order and on as many threads as pay. It returns how many pieces there were.
+ * Cuts `n` things, which take about `bytes` of reading in all, into pieces of `length`. It calls `work` once for each,
+ * in the default floating-point mode, in any order and on as many threads as pay, and returns how many there were.
  */
-int64_t hl_task_share(const struct hl_task *task, int64_t length, hl_piece_work *work, void *context);
+int64_t hl_share(uint32_t threads, double bytes, int64_t n, int64_t length, hl_piece_work *work, void *context);
+
+/* Shares the task's elements. */
+static inline int64_t hl_task_share(const struct hl_task *task, int64_t length, hl_piece_work *work, void *context)
+{
+    int64_t n = task->request->n;
+
+    return hl_share(task->threads, (double)n * task->type->size * (task->request->y ? 2 : 1), n, length, work, context);
+}
 
 #endif

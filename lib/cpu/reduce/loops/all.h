@@ -3,10 +3,12 @@
 #ifndef HL_CPU_REDUCE_LOOPS_ALL_H
 #define HL_CPU_REDUCE_LOOPS_ALL_H
 
+#include "cpu/reduce/loops/columns.h"
 #include "cpu/reduce/loops/exact.h"
 #include "cpu/reduce/loops/extremes.h"
 #include "cpu/reduce/loops/floating.h"
 #include "cpu/reduce/loops/integer.h"
+#include "cpu/reduce/loops/runs.h"
 
 const struct hl_loops LOOPS = {
     .name = NAME,
@@ -22,6 +24,10 @@ const struct hl_loops LOOPS = {
     .quick_deviations = quick_deviations,
     .careful_deviations = careful_deviations,
     .product = product,
+    .column_sums = column_sums,
+    .column_deviations = column_deviations,
+    .column_keys = column_keys,
+    .run_sums = run_sums,
     .terms = terms,
     .level = level,
 };

@@ -32,6 +32,22 @@ INLINE vfloat add_float_terms(enum hl_term term, vfloat sum, vfloat x, vfloat y)
     return multiply_add_floats(x, y, sum);
 }
 
+/* A vector of doubles if the elements are doubles, and else of floats. */
+INLINE vbits load_natural(hiplaunch_type type, const unsigned char *from)
+{
+    return type == HIPLAUNCH_F64 ? load(from, 0) : (vbits)load_floats(type, from, 0);
+}
+
+/* Of vectors that load_natural() gave, and not for a dot product. */
+INLINE vbits add_terms(enum hl_term term, hiplaunch_type type, vbits sum, vbits x)
+{
+    if (type != HIPLAUNCH_F64)
+        return (vbits)add_float_terms(term, (vfloat)sum, (vfloat)x, (vfloat)x);
+    if (term == HL_TERM_SQUARE)
+        return (vbits)multiply_add_doubles((vdouble)x, (vdouble)x, (vdouble)sum);
+    return (vbits)((vdouble)sum + (term == HL_TERM_MAGNITUDE ? magnitude_of((vdouble)x) : (vdouble)x));
+}
+
 INLINE vdouble sum_float_block(enum hl_term term, hiplaunch_type type, struct inputs inputs, size_t first, size_t end)
 {
     vfloat sums[VECTORS] = {{0}};

@@ -12,27 +12,17 @@
 /* Eight independent sums cover the latency of two adders. */
 enum { VECTORS = 8, GROUP_BYTES = VECTORS * WIDTH, FETCH_AHEAD_BYTES = 2048 };
 
-/* Each calls a loop with a constant for its first argument. */
-#define WITH_SIZE(size, loop, ...)        \
-    ((size) == 4   ? loop(4, __VA_ARGS__) \
-     : (size) == 8 ? loop(8, __VA_ARGS__) \
-     : (size) == 2 ? loop(2, __VA_ARGS__) \
-                   : loop(1, __VA_ARGS__))
-#define WITH_FLOATING_TYPE(type, loop, ...)                       \
-    ((type) == HIPLAUNCH_F32   ? loop(HIPLAUNCH_F32, __VA_ARGS__) \
-     : (type) == HIPLAUNCH_F64 ? loop(HIPLAUNCH_F64, __VA_ARGS__) \
-     : (type) == HIPLAUNCH_F16 ? loop(HIPLAUNCH_F16, __VA_ARGS__) \
-                               : loop(HIPLAUNCH_BF16, __VA_ARGS__))
 #define WITH_TERM(term, loop, ...)                                        \
     ((term) == HL_TERM_VALUE       ? loop(HL_TERM_VALUE, __VA_ARGS__)     \
      : (term) == HL_TERM_MAGNITUDE ? loop(HL_TERM_MAGNITUDE, __VA_ARGS__) \
      : (term) == HL_TERM_SQUARE    ? loop(HL_TERM_SQUARE, __VA_ARGS__)    \
                                    : loop(HL_TERM_PRODUCT, __VA_ARGS__))
 
-INLINE size_t floating_size(hiplaunch_type type)
-{
-    return type == HIPLAUNCH_F64 ? 8 : type == HIPLAUNCH_F32 ? 4 : 2;
-}
+/* For loops that never take a dot product. */
+#define WITH_TERM_OF_ONE(term, loop, ...)                                 \
+    ((term) == HL_TERM_VALUE       ? loop(HL_TERM_VALUE, __VA_ARGS__)     \
+     : (term) == HL_TERM_MAGNITUDE ? loop(HL_TERM_MAGNITUDE, __VA_ARGS__) \
+                                   : loop(HL_TERM_SQUARE, __VA_ARGS__))
 
 INLINE uint64_t sign_bit(size_t size)
 {

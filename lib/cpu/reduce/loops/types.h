@@ -3,21 +3,11 @@
 #ifndef HL_CPU_REDUCE_LOOPS_TYPES_H
 #define HL_CPU_REDUCE_LOOPS_TYPES_H
 
+#include "cpu/reduce/specialise.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-/*
- * Loops take an element's type or size as an argument. Inlining with a constant there makes a loop for that type.
- * Without optimisation, or with gcc's AddressSanitizer, it would only make huge stack frames and slow builds.
- */
-#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
-#define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 32")
-#else
-#define INLINE static inline
-#define UNROLLED
-#endif
 
 typedef int8_t vi8 __attribute__((vector_size(WIDTH)));
 typedef int16_t vi16 __attribute__((vector_size(WIDTH)));
