@@ -51,5 +51,7 @@ const struct hl_backend hl_gpu_backend = {
     .kernel_block = hl_gpu_kernel_block,
     .launch = hl_gpu_launch,
     .reduce = hl_gpu_reduce,
+    .reduce_strided = hl_gpu_reduce_strided,
+    .reduce_segments = hl_gpu_reduce_segments,
     .round = hl_gpu_round,
 };

@@ -18,22 +18,32 @@ struct hl_gpu;
 enum hl_variants { HL_BY_SIZE, HL_BY_FORMAT, HL_FOR_ANY };
 enum { HL_VARIANTS = 4 };
 
-/* X(name, variants), for each file kernels/NAME.cpp. */
-#define HL_FAMILIES(X)             \
-    X(integer_sum, HL_BY_SIZE)     \
-    X(integer_product, HL_BY_SIZE) \
-    X(bitwise, HL_BY_SIZE)         \
-    X(count, HL_BY_SIZE)           \
-    X(extreme, HL_BY_SIZE)         \
-    X(position, HL_BY_SIZE)        \
-    X(sum, HL_BY_FORMAT)           \
-    X(product, HL_BY_FORMAT)       \
-    X(norm, HL_BY_FORMAT)          \
-    X(moments, HL_BY_FORMAT)       \
-    X(dot, HL_BY_FORMAT)           \
-    X(exact_sum, HL_BY_FORMAT)     \
-    X(exact_norm, HL_BY_FORMAT)    \
-    X(exact_dot, HL_BY_FORMAT)     \
+/* The shapes of one op are consecutive families, in this order. */
+enum hl_shape { HL_FLAT, HL_STRIDED, HL_SEGMENTS };
+
+#define HL_TWO_SHAPES(X, name, variants) X(name, variants) X(name##_strided, variants)
+#define HL_ALL_SHAPES(X, name, variants) HL_TWO_SHAPES(X, name, variants) X(name##_segments, variants)
+
+/* X(name, variants). A name, less its shape, is a file in kernels/. */
+#define HL_FAMILIES(X)                            \
+    HL_ALL_SHAPES(X, integer_sum, HL_BY_SIZE)     \
+    HL_ALL_SHAPES(X, integer_product, HL_BY_SIZE) \
+    HL_ALL_SHAPES(X, bitwise, HL_BY_SIZE)         \
+    HL_ALL_SHAPES(X, count, HL_BY_SIZE)           \
+    HL_ALL_SHAPES(X, extreme, HL_BY_SIZE)         \
+    HL_ALL_SHAPES(X, position, HL_BY_SIZE)        \
+    HL_ALL_SHAPES(X, sum, HL_BY_FORMAT)           \
+    HL_ALL_SHAPES(X, product, HL_BY_FORMAT)       \
+    HL_ALL_SHAPES(X, norm, HL_BY_FORMAT)          \
+    HL_ALL_SHAPES(X, moments, HL_BY_FORMAT)       \
+    HL_TWO_SHAPES(X, dot, HL_BY_FORMAT)           \
+    HL_TWO_SHAPES(X, exact_sum, HL_BY_FORMAT)     \
+    HL_TWO_SHAPES(X, exact_norm, HL_BY_FORMAT)    \
+    HL_TWO_SHAPES(X, exact_dot, HL_BY_FORMAT)     \
+    X(quick_sum_strided, HL_BY_FORMAT)            \
+    X(quick_sum_segments, HL_BY_FORMAT)           \
+    X(quick_norm_strided, HL_BY_FORMAT)           \
+    X(quick_norm_segments, HL_BY_FORMAT)          \
     X(round, HL_FOR_ANY)
 
 #define HL_FAMILY_ENUMERATOR(name, variants) HL_FAMILY_##name,
@@ -55,7 +65,7 @@ struct hl_builtin {
     _Atomic(void *) function; /* set last */
     bool starts_early;
     uint32_t resident_blocks; /* on the whole device */
-    char name[32];
+    char name[40];
 };
 
 struct hl_builtins {

@@ -92,4 +92,8 @@ hiplaunch_status hl_gpu_launch(hiplaunch_stream *stream, const struct hl_launch 
 hiplaunch_status hl_gpu_reduce(hiplaunch_stream *stream, const struct hl_reduction *request);
 hiplaunch_status hl_gpu_round(hiplaunch_stream *stream, const struct hl_rounding *request);
 
+/* shapes.c */
+hiplaunch_status hl_gpu_reduce_strided(hiplaunch_stream *stream, const struct hl_strided *strided);
+hiplaunch_status hl_gpu_reduce_segments(hiplaunch_stream *stream, const struct hl_segments *segments);
+
 #endif

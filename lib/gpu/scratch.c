@@ -13,7 +13,8 @@
  */
 struct hl_lease {
     struct hl_lease *next;
-    struct hl_scratch *scratch;
+    void *scratch;
+    enum hl_scratch_size size;
     atomic_bool lent;
 };
 
@@ -22,9 +23,19 @@ static struct hl_stream_scratch *scratch_of(const hiplaunch_stream *stream)
     return &((struct hl_gpu_stream *)stream->state)->scratch;
 }
 
-static hiplaunch_status allocate_scratch(const struct hl_gpu *gpu, struct hl_scratch **scratch)
+static const struct {
+    size_t bytes, cleared;
+} sizes[] = {
+    [HL_SCRATCH_SMALL] = {sizeof(struct hl_scratch), offsetof(struct hl_scratch, partials)},
+    [HL_SCRATCH_WIDE] = {sizeof(struct hl_wide_scratch), offsetof(struct hl_wide_scratch, partials)},
+};
+
+_Static_assert(sizeof(struct hl_scratch) + sizeof(struct hl_wide_scratch) <= 16 << 20,
+               "the limit on a stream's scratch");
+
+static hiplaunch_status allocate_scratch(const struct hl_gpu *gpu, enum hl_scratch_size size, void **scratch)
 {
-    return hl_gpu_allocate(gpu, HL_MEMORY_DEVICE, sizeof **scratch, (void **)scratch);
+    return hl_gpu_allocate(gpu, HL_MEMORY_DEVICE, sizes[size].bytes, scratch);
 }
 
 static hiplaunch_status allocate_cleared_host(const struct hl_gpu *gpu, size_t bytes, void **memory)
@@ -37,26 +48,25 @@ static hiplaunch_status allocate_cleared_host(const struct hl_gpu *gpu, size_t b
 }
 
 /* In a capture this becomes a node of the graph. */
-static hiplaunch_status clear(hiplaunch_stream *stream, struct hl_scratch *scratch)
+static hiplaunch_status clear(hiplaunch_stream *stream, enum hl_scratch_size size, void *scratch)
 {
-    int error =
-        hl_gpu_of(stream->device)->calls->fill(scratch, 0, offsetof(struct hl_scratch, partials), stream->native);
+    int error = hl_gpu_of(stream->device)->calls->fill(scratch, 0, sizes[size].cleared, stream->native);
 
     return error ? hl_gpu_stream_fail(stream, error, "clear", "a reduction's scratch") : HIPLAUNCH_OK;
 }
 
-static hiplaunch_status make_own(hiplaunch_stream *stream)
+static hiplaunch_status make_own(hiplaunch_stream *stream, enum hl_scratch_size size)
 {
     const struct hl_gpu *gpu = hl_gpu_of(stream->device);
-    struct hl_scratch *made = NULL;
-    hiplaunch_status status = allocate_scratch(gpu, &made);
+    void *made = NULL;
+    hiplaunch_status status = allocate_scratch(gpu, size, &made);
 
     if (!status)
-        status = clear(stream, made);
+        status = clear(stream, size, made);
     if (status)
         hl_gpu_release(gpu, HL_MEMORY_DEVICE, made);
     else
-        scratch_of(stream)->own = made;
+        scratch_of(stream)->held[size].own = made;
     return status;
 }
 
@@ -65,21 +75,22 @@ static void give_back(void *lease)
     ((struct hl_lease *)lease)->lent = false;
 }
 
-static hiplaunch_status take_lease(struct hl_gpu *gpu, struct hl_lease **taken)
+static hiplaunch_status take_lease(struct hl_gpu *gpu, enum hl_scratch_size size, struct hl_lease **taken)
 {
     struct hl_lease *lease = gpu->graph_pool.leases;
 
-    while (lease && lease->lent)
+    while (lease && (lease->lent || lease->size != size))
         lease = lease->next;
     if (!lease) {
         hiplaunch_status status;
 
         lease = calloc(1, sizeof *lease);
-        status = lease ? allocate_scratch(gpu, &lease->scratch) : hl_fail_memory("a graph's scratch");
+        status = lease ? allocate_scratch(gpu, size, &lease->scratch) : hl_fail_memory("a graph's scratch");
         if (status) {
             free(lease);
             return status;
         }
+        lease->size = size;
         lease->next = gpu->graph_pool.leases;
         gpu->graph_pool.leases = lease;
     }
@@ -107,37 +118,50 @@ static hiplaunch_status lend(const struct hl_gpu *gpu, struct hl_lease *lease, v
     return error ? hl_vendor_fail(gpu->vendor, error, "give a graph its scratch") : HIPLAUNCH_OK;
 }
 
-static hiplaunch_status make_captured(hiplaunch_stream *stream, const struct hl_capture *capture)
+static hiplaunch_status make_captured(hiplaunch_stream *stream, enum hl_scratch_size size,
+                                      const struct hl_capture *capture)
 {
     struct hl_gpu *gpu = hl_gpu_of(stream->device);
     struct hl_lease *lease = NULL;
     hiplaunch_status status;
 
     hl_lock(&gpu->lock);
-    status = take_lease(gpu, &lease);
+    status = take_lease(gpu, size, &lease);
     hl_unlock(&gpu->lock);
     if (!status)
         status = lend(gpu, lease, capture->graph);
     if (!status)
-        status = clear(stream, lease->scratch);
+        status = clear(stream, size, lease->scratch);
     if (status)
         return status;
-    scratch_of(stream)->captured = lease->scratch;
-    scratch_of(stream)->capture_id = capture->id;
+    scratch_of(stream)->held[size].captured = lease->scratch;
+    scratch_of(stream)->held[size].capture_id = capture->id;
     return HIPLAUNCH_OK;
+}
+
+static hiplaunch_status get(hiplaunch_stream *stream, enum hl_scratch_size size, const struct hl_capture *capture,
+                            void **scratch)
+{
+    const struct hl_held_scratch *held = &scratch_of(stream)->held[size];
+    hiplaunch_status status = HIPLAUNCH_OK;
+
+    if (capture->active && (!held->captured || held->capture_id != capture->id))
+        status = make_captured(stream, size, capture);
+    else if (!capture->active && !held->own)
+        status = make_own(stream, size);
+    *scratch = capture->active ? held->captured : held->own;
+    return status;
 }
 
 hiplaunch_status hl_scratch_get(hiplaunch_stream *stream, const struct hl_capture *capture, struct hl_scratch **scratch)
 {
-    const struct hl_stream_scratch *state = scratch_of(stream);
-    hiplaunch_status status = HIPLAUNCH_OK;
+    return get(stream, HL_SCRATCH_SMALL, capture, (void **)scratch);
+}
 
-    if (capture->active && (!state->captured || state->capture_id != capture->id))
-        status = make_captured(stream, capture);
-    else if (!capture->active && !state->own)
-        status = make_own(stream);
-    *scratch = capture->active ? state->captured : state->own;
-    return status;
+hiplaunch_status hl_scratch_get_wide(hiplaunch_stream *stream, const struct hl_capture *capture,
+                                     struct hl_wide_scratch **scratch)
+{
+    return get(stream, HL_SCRATCH_WIDE, capture, (void **)scratch);
 }
 
 hiplaunch_status hl_scratch_mailbox(hiplaunch_stream *stream, struct hl_mailbox **mailbox)
@@ -180,8 +204,13 @@ hiplaunch_status hl_complaint_report(struct hl_complaint *complaint, const char 
         cause = __atomic_exchange_n(&complaint->cause, HL_NO_COMPLAINT, __ATOMIC_ACQUIRE);
     if (cause == HL_COMPLAINT_BAD_WORD)
         return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT,
-                       "%sthe accumulator's word %u is %" PRId64 ", which no sum or merge of sums can give", when,
-                       complaint->index, complaint->value);
+                       "%sthe accumulator's word %" PRId64 " is %" PRId64 ", which no sum or merge of sums can give",
+                       when, complaint->index, complaint->value);
+    if (cause == HL_COMPLAINT_OFFSET)
+        return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT,
+                       "%soffsets[%" PRId64 "] is %" PRId64 ", and must be from %" PRId64 " to %" PRId64
+                       ": offsets cannot fall, or leave 0 to n",
+                       when, complaint->index, complaint->value, complaint->least, complaint->most);
     if (cause == HL_COMPLAINT_NEGATIVE)
         return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT,
                        "%sthe accumulator holds a negative sum, which no asum or nrm2 can give", when);
@@ -203,7 +232,8 @@ void hl_scratch_release(hiplaunch_stream *stream)
     const struct hl_gpu *gpu = hl_gpu_of(stream->device);
     struct hl_stream_scratch *state = scratch_of(stream);
 
-    hl_gpu_release(gpu, HL_MEMORY_DEVICE, state->own);
+    for (int size = 0; size < HL_SCRATCH_SIZES; size++)
+        hl_gpu_release(gpu, HL_MEMORY_DEVICE, state->held[size].own);
     /* That waited for the stream's kernels. A complaint that nobody collected can still go to the log. */
     if (state->mailbox)
         hl_complaint_report(&state->mailbox->deferred, "on a stream that was then destroyed, ");

@@ -28,11 +28,16 @@ struct hl_mailbox {
     struct hl_complaint immediate;
 };
 
+/* Flat reductions need little, and a stream that runs only those never gets the wide scratch. */
+enum hl_scratch_size { HL_SCRATCH_SMALL, HL_SCRATCH_WIDE, HL_SCRATCH_SIZES };
+
 struct hl_stream_scratch {
-    struct hl_scratch *own;
+    struct hl_held_scratch {
+        void *own;
+        void *captured; /* borrowed from the graph of the capture with this id */
+        unsigned long long capture_id;
+    } held[HL_SCRATCH_SIZES];
     struct hl_mailbox *mailbox;
-    struct hl_scratch *captured; /* borrowed from the graph of the capture with this id */
-    unsigned long long capture_id;
 };
 
 /* The scratch of a GPU's graphs. */
@@ -44,6 +49,9 @@ struct hl_graph_pool {
 /* A scratch that is clear by the time the stream's next kernel runs. */
 hiplaunch_status hl_scratch_get(hiplaunch_stream *stream, const struct hl_capture *capture,
                                 struct hl_scratch **scratch);
+
+hiplaunch_status hl_scratch_get_wide(hiplaunch_stream *stream, const struct hl_capture *capture,
+                                     struct hl_wide_scratch **scratch);
 
 hiplaunch_status hl_scratch_mailbox(hiplaunch_stream *stream, struct hl_mailbox **mailbox);
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* AND, OR and XOR. */
-#include "gpu/kernels/flat.hpp"
+#include "gpu/kernels/shapes.hpp"
 
 namespace hl {
 
@@ -23,14 +23,14 @@ struct bitwise : reader_of<Bits> {
     HL_INLINE partial total() const { return seen; }
     HL_INLINE partial merge(partial a, partial b) const { return (a | b) ^ (a & b & cancel); }
 
-    HL_INLINE void finish(partial all) const
+    HL_INLINE void finish(partial all, const output &out) const
     {
         for (int half = width_of<partial> / 2; half >= width_of<Bits>; half /= 2)
             all = merge(all, all >> half);
-        store_result(this->job, static_cast<Bits>(all ^ invert));
+        out.store(static_cast<Bits>(all ^ invert));
     }
 };
 
 } // namespace hl
 
-HL_KERNELS_BY_SIZE(bitwise, hl::reduce_flat, hl::bitwise)
+HL_KERNELS(HL_BY_SIZE, bitwise, hl::bitwise)

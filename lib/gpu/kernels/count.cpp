@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* COUNT_NONZERO. */
-#include "gpu/kernels/flat.hpp"
+#include "gpu/kernels/shapes.hpp"
 
 namespace hl {
 
@@ -44,9 +44,9 @@ struct count : reader_of<Bits> {
 
     HL_INLINE u64 total() const { return found; }
     HL_INLINE u64 merge(u64 a, u64 b) const { return a + b; }
-    HL_INLINE void finish(u64 all) const { store_result(this->job, all); }
+    HL_INLINE void finish(u64 all, const output &out) const { out.store(all); }
 };
 
 } // namespace hl
 
-HL_KERNELS_BY_SIZE(count, hl::reduce_flat, hl::count)
+HL_KERNELS(HL_BY_SIZE, count, hl::count)

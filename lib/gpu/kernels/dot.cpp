@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Dot products. */
-#include "gpu/kernels/flat.hpp"
+#include "gpu/kernels/shapes.hpp"
 
 namespace hl {
 
@@ -38,9 +38,10 @@ struct dot : reader_of<typename Format::bits, 2> {
 
     HL_INLINE double total() const { return running; }
     HL_INLINE double merge(double a, double b) const { return a + b; }
-    HL_INLINE void finish(double all) const { store_sum<Format>(this->job, all); }
+    HL_INLINE void finish(double all, const output &out) const { out.store_sum<Format>(all); }
 };
 
 } // namespace hl
 
-HL_KERNELS_BY_FORMAT(dot, hl::reduce_flat, hl::dot)
+HL_FLAT_KERNELS(HL_BY_FORMAT, dot, hl::reduce_flat, hl::dot)
+HL_STRIDED_KERNELS(HL_BY_FORMAT, dot, hl::reduce_strided, hl::dot)

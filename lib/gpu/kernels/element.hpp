@@ -124,33 +124,78 @@ HL_INLINE bool skips_nan(const hl_job &job)
     return job.flags & HIPLAUNCH_SKIP_NAN;
 }
 
-template <class T>
-HL_INLINE void store_result(const hl_job &job, T value, int which = 0)
+/* One result. */
+struct output {
+    void *at;
+    i64 n;         /* how many elements it has */
+    const void *x; /* where they lie side by side, or nullptr if they were not read in packs */
+
+    template <class T>
+    HL_INLINE void store(T value, int which = 0) const
+    {
+        static_cast<T *>(at)[which] = value;
+    }
+
+    /* A sum that is zero is +0, also where a tiny negative one rounds to it. */
+    template <class Format>
+    HL_INLINE void store_sum(double sum) const
+    {
+        using wide = typename Format::wide;
+        store(static_cast<wide>(sum) + wide{0});
+    }
+};
+
+HL_INLINE void *result_at(const hl_shaped_job &shaped, i64 index)
 {
-    static_cast<T *>(job.result)[which] = value;
+    return static_cast<char *>(shaped.job.result) + index * shaped.result_bytes;
 }
 
-/* A sum that is zero is +0, also where a tiny negative one rounds to it. */
-template <class Format>
-HL_INLINE void store_sum(const hl_job &job, double sum)
+HL_INLINE void complain(const hl_job &job, const hl_complaint &complaint)
 {
-    using wide = typename Format::wide;
-    store_result(job, static_cast<wide>(sum) + wide{0});
+    job.complaint->index = complaint.index;
+    job.complaint->value = complaint.value;
+    job.complaint->least = complaint.least;
+    job.complaint->most = complaint.most;
+    __threadfence_system();
+    job.complaint->cause = complaint.cause;
 }
 
 } // namespace hl
 
 /* A family's four kernels. Each calls run<Op<T>>(job). */
-#define HL_KERNELS_BY_SIZE(family, run, Op)  \
-    HL_KERNEL(family, b8, run<Op<hl::u8>>)   \
-    HL_KERNEL(family, b16, run<Op<hl::u16>>) \
-    HL_KERNEL(family, b32, run<Op<hl::u32>>) \
-    HL_KERNEL(family, b64, run<Op<hl::u64>>)
+#define HL_BY_SIZE(family, Job, run, Op)          \
+    HL_KERNEL(family, b8, Job, run<Op<hl::u8>>)   \
+    HL_KERNEL(family, b16, Job, run<Op<hl::u16>>) \
+    HL_KERNEL(family, b32, Job, run<Op<hl::u32>>) \
+    HL_KERNEL(family, b64, Job, run<Op<hl::u64>>)
 
-#define HL_KERNELS_BY_FORMAT(family, run, Op)  \
-    HL_KERNEL(family, f16, run<Op<hl::f16>>)   \
-    HL_KERNEL(family, bf16, run<Op<hl::bf16>>) \
-    HL_KERNEL(family, f32, run<Op<hl::f32>>)   \
-    HL_KERNEL(family, f64, run<Op<hl::f64>>)
+#define HL_BY_FORMAT(family, Job, run, Op)          \
+    HL_KERNEL(family, f16, Job, run<Op<hl::f16>>)   \
+    HL_KERNEL(family, bf16, Job, run<Op<hl::bf16>>) \
+    HL_KERNEL(family, f32, Job, run<Op<hl::f32>>)   \
+    HL_KERNEL(family, f64, Job, run<Op<hl::f64>>)
+
+/* A file's kernels become a module for each shape, which the build picks with -DHL_ONLY=HL_FLAT and so on. */
+#define HL_FLAT 1
+#define HL_STRIDED 2
+#define HL_SEGMENTS 3
+
+#if !defined(HL_ONLY) || HL_ONLY == HL_FLAT
+#define HL_FLAT_KERNELS(by, family, run, Op) by(family, hl_job, run, Op)
+#else
+#define HL_FLAT_KERNELS(by, family, run, Op)
+#endif
+
+#if !defined(HL_ONLY) || HL_ONLY == HL_STRIDED
+#define HL_STRIDED_KERNELS(by, family, run, Op) by(family##_strided, hl_shaped_job, run, Op)
+#else
+#define HL_STRIDED_KERNELS(by, family, run, Op)
+#endif
+
+#if !defined(HL_ONLY) || HL_ONLY == HL_SEGMENTS
+#define HL_SEGMENTS_KERNELS(by, family, run, Op) by(family##_segments, hl_shaped_job, run, Op)
+#else
+#define HL_SEGMENTS_KERNELS(by, family, run, Op)
+#endif
 
 #endif

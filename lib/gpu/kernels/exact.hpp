@@ -146,8 +146,6 @@ HL_INLINE void reduce_exact(const hl_job &job)
     __shared__ typename Op::block_sum far;
     __shared__ settlement sum;
     Op op{{job}, far};
-    i64 *const words = job.scratch->exact;
-    i64 mine = 0;
 
     far.clear();
     op.near.clear_at(0);
@@ -156,18 +154,10 @@ HL_INLINE void reduce_exact(const hl_job &job)
     op.empty_window();
     __syncthreads();
     /* Integers add up the same in any order, so the blocks need no partial results of their own. */
-    far.add_to(words);
-    __syncthreads();
-    if (!is_last_block(job.scratch))
-        return;
-    if (settlement::has_word()) {
-        mine = static_cast<i64>(load_coherent(reinterpret_cast<const u64 *>(&words[threadIdx.x])));
-        words[threadIdx.x] = 0;
-    }
-    if (job.flags & HIPLAUNCH_ACCUMULATE)
-        sum.accumulate(job, mine);
-    else
-        sum.round(job, mine, Op::to_double);
+    far.add_to(job.scratch->exact);
+    publish_to_block();
+    if (is_last_of(gridDim.x, &job.scratch->finished_blocks))
+        sum.deliver(job, job.scratch->exact, job.result, Op::to_double);
 }
 
 } // namespace hl

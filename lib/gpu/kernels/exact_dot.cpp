@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Exact dot products. */
-#include "gpu/kernels/exact.hpp"
+#include "gpu/kernels/exact_shaped.hpp"
 
 namespace hl {
 
@@ -9,4 +9,5 @@ using exact_dot = exact<Format, 2, 2>;
 
 } // namespace hl
 
-HL_KERNELS_BY_FORMAT(exact_dot, hl::reduce_exact, hl::exact_dot)
+HL_FLAT_KERNELS(HL_BY_FORMAT, exact_dot, hl::reduce_exact, hl::exact_dot)
+HL_STRIDED_KERNELS(HL_BY_FORMAT, exact_dot, hl::reduce_exact_shaped, hl::exact_dot)

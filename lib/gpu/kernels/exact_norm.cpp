@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Exact NRM2. */
-#include "gpu/kernels/exact.hpp"
+#include "gpu/kernels/exact_shaped.hpp"
 
 namespace hl {
 
@@ -9,4 +9,5 @@ using exact_norm = exact<Format, 2, 1>;
 
 } // namespace hl
 
-HL_KERNELS_BY_FORMAT(exact_norm, hl::reduce_exact, hl::exact_norm)
+HL_FLAT_KERNELS(HL_BY_FORMAT, exact_norm, hl::reduce_exact, hl::exact_norm)
+HL_STRIDED_KERNELS(HL_BY_FORMAT, exact_norm, hl::reduce_exact_shaped, hl::exact_norm)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Exact SUM and ASUM. */
-#include "gpu/kernels/exact.hpp"
+#include "gpu/kernels/exact_shaped.hpp"
 
 namespace hl {
 
@@ -9,4 +9,5 @@ using exact_sum = exact<Format, 1, 1>;
 
 } // namespace hl
 
-HL_KERNELS_BY_FORMAT(exact_sum, hl::reduce_exact, hl::exact_sum)
+HL_FLAT_KERNELS(HL_BY_FORMAT, exact_sum, hl::reduce_exact, hl::exact_sum)
+HL_STRIDED_KERNELS(HL_BY_FORMAT, exact_sum, hl::reduce_exact_shaped, hl::exact_sum)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* MIN, MAX, MINMAX and ABSMAX. */
 #include "gpu/kernels/key.hpp"
+#include "gpu/kernels/shapes.hpp"
 
 namespace hl {
 
@@ -15,7 +16,9 @@ struct extreme : reader_of<Bits> {
 
     HL_INLINE void add(Bits x, i64)
     {
-        best = merge(best, {key_of(this->job.order[0], x), key_of(this->job.order[1], x)});
+        best.first = larger(best.first, key_of(this->job.order[0], x));
+        if (both)
+            best.second = larger(best.second, key_of(this->job.order[1], x));
     }
 
     HL_INLINE void add(pack<Bits> x, i64)
@@ -31,15 +34,14 @@ struct extreme : reader_of<Bits> {
         return {larger(a.first, b.first), larger(a.second, b.second)};
     }
 
-    HL_INLINE void finish(partial all) const
+    HL_INLINE void finish(partial all, const output &out) const
     {
-        store_result(this->job, static_cast<Bits>(hl_order_value(&this->job.order[0], sizeof(Bits), all.first)));
+        out.store(static_cast<Bits>(hl_order_value(&this->job.order[0], sizeof(Bits), all.first)));
         if (both)
-            store_result(this->job, static_cast<Bits>(hl_order_value(&this->job.order[1], sizeof(Bits), all.second)),
-                         1);
+            out.store(static_cast<Bits>(hl_order_value(&this->job.order[1], sizeof(Bits), all.second)), 1);
     }
 };
 
 } // namespace hl
 
-HL_KERNELS_BY_SIZE(extreme, hl::reduce_flat, hl::extreme)
+HL_KERNELS(HL_BY_SIZE, extreme, hl::extreme)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* PROD of integers. */
-#include "gpu/kernels/flat.hpp"
+#include "gpu/kernels/shapes.hpp"
 
 namespace hl {
 
@@ -16,9 +16,9 @@ struct integer_product : reader_of<Bits> {
 
     HL_INLINE u64 total() const { return product; }
     HL_INLINE u64 merge(u64 a, u64 b) const { return a * b; }
-    HL_INLINE void finish(u64 all) const { store_result(this->job, all); }
+    HL_INLINE void finish(u64 all, const output &out) const { out.store(all); }
 };
 
 } // namespace hl
 
-HL_KERNELS_BY_SIZE(integer_product, hl::reduce_flat, hl::integer_product)
+HL_KERNELS(HL_BY_SIZE, integer_product, hl::integer_product)

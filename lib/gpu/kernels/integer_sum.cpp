@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* SUM of integers. */
-#include "gpu/kernels/flat.hpp"
+#include "gpu/kernels/shapes.hpp"
 
 namespace hl {
 
@@ -32,9 +32,9 @@ struct integer_sum : reader_of<Bits> {
 
     HL_INLINE u64 total() const { return sum; }
     HL_INLINE u64 merge(u64 a, u64 b) const { return a + b; }
-    HL_INLINE void finish(u64 all) const { store_result(this->job, all - this->job.n * this->job.sign); }
+    HL_INLINE void finish(u64 all, const output &out) const { out.store(all - out.n * this->job.sign); }
 };
 
 } // namespace hl
 
-HL_KERNELS_BY_SIZE(integer_sum, hl::reduce_flat, hl::integer_sum)
+HL_KERNELS(HL_BY_SIZE, integer_sum, hl::integer_sum)

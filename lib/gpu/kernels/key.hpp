@@ -3,15 +3,9 @@
 #ifndef HL_GPU_KERNELS_KEY_HPP
 #define HL_GPU_KERNELS_KEY_HPP
 
-#include "gpu/kernels/flat.hpp"
+#include "gpu/kernels/element.hpp"
 
 namespace hl {
-
-template <class Bits>
-HL_INLINE word_for<Bits> key_of(const hl_order &order, Bits x)
-{
-    return static_cast<word_for<Bits>>(hl_order_key(&order, sizeof(Bits), x));
-}
 
 /* The ordered bits of each element of a word: its key before the offset. */
 template <class Bits>
@@ -23,6 +17,12 @@ HL_INLINE word_for<Bits> ordered(const hl_order &order, word_for<Bits> word)
         sizeof(Bits) < 4 ? negative * static_cast<Bits>(order.invert) : -negative & static_cast<Bits>(order.invert);
 
     return kept ^ inverted ^ in_each<Bits>(order.flip);
+}
+
+template <class Bits>
+HL_INLINE word_for<Bits> key_of(const hl_order &order, Bits x)
+{
+    return smaller(static_cast<Bits>(ordered<Bits>(order, x) + order.offset), static_cast<Bits>(order.ceiling));
 }
 
 template <class Bits>

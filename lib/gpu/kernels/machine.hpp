@@ -69,6 +69,25 @@ HL_INLINE u32x4 load_streaming(const void *from)
 #endif
 }
 
+/* A pointer from a structure is generic, and the compiler would test at each load which memory it means. */
+template <class T>
+HL_INLINE T load_global(const T *from)
+{
+#ifdef HIPLAUNCH_TARGET_FREESTANDING_
+    return *(const __attribute__((address_space(1))) T *)from;
+#else
+    return *from;
+#endif
+}
+
+/* Starts an element on its way to the device's last cache. AMD has no such instruction before gfx12. */
+HL_INLINE void prefetch([[maybe_unused]] const void *element)
+{
+#if defined(__CUDA_ARCH__)
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(element));
+#endif
+}
+
 /* For what other blocks of this kernel wrote. */
 HL_INLINE u64 load_coherent(const u64 *from)
 {
@@ -106,6 +125,16 @@ HL_INLINE u32 count_in_order(u32 *counter)
 #endif
 }
 
+/* A barrier after which one thread's count_in_order() publishes what any thread of the block has written. */
+HL_INLINE void publish_to_block()
+{
+#if defined(__AMDGCN__)
+    /* Here a barrier does not wait for the other waves' writes to arrive. */
+    __threadfence();
+#endif
+    __syncthreads();
+}
+
 HL_INLINE void add_for_device(i64 *word, i64 value)
 {
 #if defined(__AMDGCN__)
@@ -137,11 +166,11 @@ HL_INLINE void add_for_block(i32 *word, i32 value)
 #endif
 
 /* Defines the kernel hl_FAMILY_SUFFIX, which calls run(job). */
-#define HL_KERNEL(family, suffix, ...)                                         \
-    HIPLAUNCH_BOUNDED_KERNEL(HL_BOUNDS, hl_##family##_##suffix, (hl_job, job)) \
-    {                                                                          \
-        hl::wait_for_earlier_kernels();                                        \
-        __VA_ARGS__(job);                                                      \
+#define HL_KERNEL(family, suffix, Job, ...)                                 \
+    HIPLAUNCH_BOUNDED_KERNEL(HL_BOUNDS, hl_##family##_##suffix, (Job, job)) \
+    {                                                                       \
+        hl::wait_for_earlier_kernels();                                     \
+        __VA_ARGS__(job);                                                   \
     }
 
 #endif

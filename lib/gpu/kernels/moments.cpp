@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /* MEAN_VAR. */
-#include "gpu/kernels/flat.hpp"
+#include "gpu/kernels/shapes.hpp"
 
 namespace hl {
 
 /* A thread sums its elements' distances from one of the first, which needs no division until it is done. */
 template <class Format>
-struct moments : reader_of<typename Format::bits> {
+struct moments : reader_of<typename Format::bits, 1, HL_LOADS, HL_RUN_LOADS / 2> {
     using bits = typename Format::bits;
     using partial = hl_moments;
 
@@ -65,13 +65,13 @@ struct moments : reader_of<typename Format::bits> {
 
     HL_INLINE hl_moments merge(hl_moments a, hl_moments b) const { return hl_moments_merge(a, b); }
 
-    HL_INLINE void finish(hl_moments all) const
+    HL_INLINE void finish(hl_moments all, const output &out) const
     {
-        store_result(this->job, static_cast<wide>(hl_moments_mean(all)));
-        store_result(this->job, static_cast<wide>(hl_moments_variance(all)), 1);
+        out.store(static_cast<wide>(hl_moments_mean(all)));
+        out.store(static_cast<wide>(hl_moments_variance(all)), 1);
     }
 };
 
 } // namespace hl
 
-HL_KERNELS_BY_FORMAT(moments, hl::reduce_flat, hl::moments)
+HL_KERNELS(HL_BY_FORMAT, moments, hl::moments)

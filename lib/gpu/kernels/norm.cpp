@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* NRM2. */
-#include "gpu/kernels/flat.hpp"
+#include "gpu/kernels/shapes.hpp"
 
 namespace hl {
 
@@ -24,7 +24,7 @@ struct norm : reader_of<typename Format::bits> {
 
     HL_INLINE double total() const { return squares; }
     HL_INLINE double merge(double a, double b) const { return a + b; }
-    HL_INLINE void finish(double all) const { store_result(this->job, static_cast<float>(__builtin_sqrt(all))); }
+    HL_INLINE void finish(double all, const output &out) const { out.store(static_cast<float>(__builtin_sqrt(all))); }
 };
 
 /* Blue's method: tiny and huge elements are scaled into range, and summed apart from the others. */
@@ -62,17 +62,17 @@ struct norm<f64> : reader_of<u64> {
         return {a.tiny + b.tiny, a.middle + b.middle, a.huge + b.huge};
     }
 
-    HL_INLINE void finish(partial all) const
+    HL_INLINE void finish(partial all, const output &out) const
     {
         if (all.huge > 0)
-            store_result(job, __builtin_sqrt(all.huge + all.middle * scale_down * scale_down) * scale_up);
+            out.store(__builtin_sqrt(all.huge + all.middle * scale_down * scale_down) * scale_up);
         else if (all.middle < 0x1p-800)
-            store_result(job, __builtin_sqrt(all.tiny + all.middle * scale_up * scale_up) * scale_down);
+            out.store(__builtin_sqrt(all.tiny + all.middle * scale_up * scale_up) * scale_down);
         else
-            store_result(job, __builtin_sqrt(all.middle));
+            out.store(__builtin_sqrt(all.middle));
     }
 };
 
 } // namespace hl
 
-HL_KERNELS_BY_FORMAT(norm, hl::reduce_flat, hl::norm)
+HL_KERNELS(HL_BY_FORMAT, norm, hl::norm)

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /* ARGMIN, ARGMAX and ARGABSMAX. */
 #include "gpu/kernels/key.hpp"
+#include "gpu/kernels/shapes.hpp"
 
 namespace hl {
 
 /* Tracks only the first pack that holds the largest key. One thread finds the element in it at the end. */
 template <class Bits>
-struct position : reader_of<Bits> {
+struct position : reader_of<Bits, 1, HL_LOADS, HL_RUN_LOADS / 2> {
     struct partial {
         word_for<Bits> key;
         i64 index;
@@ -31,21 +32,21 @@ struct position : reader_of<Bits> {
         return b.key > a.key || (b.key == a.key && b.index < a.index) ? b : a;
     }
 
-    HL_INLINE void finish(partial all) const
+    HL_INLINE void finish(partial all, const output &out) const
     {
         const hl_order &order = this->job.order[0];
-        const auto *x = static_cast<const Bits *>(this->job.x);
+        const auto *x = static_cast<const Bits *>(out.x);
 
-        if (this->job.n == 0 || all.key < order.floor) {
-            store_result(this->job, i64{-1});
+        if (out.n == 0 || all.key < order.floor) {
+            out.store(i64{-1});
             return;
         }
-        while (all.index < this->job.n - 1 && key_of(order, x[all.index]) != all.key)
+        while (x && all.index >= 0 && all.index < out.n - 1 && key_of(order, x[all.index]) != all.key)
             all.index++;
-        store_result(this->job, all.index);
+        out.store(all.index);
     }
 };
 
 } // namespace hl
 
-HL_KERNELS_BY_SIZE(position, hl::reduce_flat, hl::position)
+HL_KERNELS(HL_BY_SIZE, position, hl::position)

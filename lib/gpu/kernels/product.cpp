@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* PROD of floats. */
-#include "gpu/kernels/flat.hpp"
+#include "gpu/kernels/shapes.hpp"
 
 namespace hl {
 
-/* It has fewer loads in flight, since the arithmetic needs the registers. */
 template <class Format>
-struct product : reader_of<typename Format::bits, 1, HL_LOADS / 2> {
+struct product : reader_of<typename Format::bits, 1, HL_LOADS / 2, HL_BRIEF_RUN_LOADS> {
     using bits = typename Format::bits;
     using partial = hl_product;
 
@@ -36,12 +35,12 @@ struct product : reader_of<typename Format::bits, 1, HL_LOADS / 2> {
     HL_INLINE hl_product total() const { return running; }
     HL_INLINE hl_product merge(hl_product a, hl_product b) const { return hl_product_merge(a, b); }
 
-    HL_INLINE void finish(hl_product all) const
+    HL_INLINE void finish(hl_product all, const output &out) const
     {
-        store_result(this->job, static_cast<typename Format::wide>(hl_product_value(all)));
+        out.store(static_cast<typename Format::wide>(hl_product_value(all)));
     }
 };
 
 } // namespace hl
 
-HL_KERNELS_BY_FORMAT(product, hl::reduce_flat, hl::product)
+HL_KERNELS(HL_BY_FORMAT, product, hl::product)

@@ -17,14 +17,6 @@ struct settlement {
 
     static HL_INLINE bool has_word() { return threadIdx.x < size; }
 
-    static HL_INLINE void complain(const hl_job &job, u32 cause, u32 index, i64 value)
-    {
-        job.complaint->index = index;
-        job.complaint->value = value;
-        __threadfence_system();
-        job.complaint->cause = cause;
-    }
-
     /* Whether the caller's words are sound. If not, the host hears of the first that is not. */
     static HL_INLINE bool check(const hl_job &job, const i64 *theirs, i64 mine)
     {
@@ -35,7 +27,7 @@ struct settlement {
 
             while (bad < size - 1 && hl_accumulator_word_valid(bad, theirs[bad]))
                 bad++;
-            complain(job, HL_COMPLAINT_BAD_WORD, bad, theirs[bad]);
+            complain(job, {HL_COMPLAINT_BAD_WORD, bad, theirs[bad], 0, 0});
         }
         return false;
     }
@@ -72,21 +64,14 @@ struct settlement {
     }
 
     /* For thread 0 alone. */
-    HL_INLINE void store_rounded(const hl_job &job, range words, bool to_double) const
+    HL_INLINE void store_rounded(const hl_job &job, void *result, range words, bool to_double) const
     {
         const u64 bits = hl_accumulator_round(word, words.first, words.end, to_double, job.op == HIPLAUNCH_NRM2);
 
         if (to_double)
-            store_result(job, bits);
+            *static_cast<u64 *>(result) = bits;
         else
-            store_result(job, static_cast<u32>(bits));
-    }
-
-    HL_INLINE void round(const hl_job &job, i64 mine, bool to_double)
-    {
-        set(mine);
-        if (threadIdx.x == 0)
-            store_rounded(job, used(), to_double);
+            *static_cast<u32 *>(result) = static_cast<u32>(bits);
     }
 
     HL_INLINE void accumulate(const hl_job &job, i64 mine)
@@ -102,6 +87,24 @@ struct settlement {
         __syncthreads();
         if (has_word())
             theirs[threadIdx.x] = word[threadIdx.x];
+    }
+
+    /* Takes what the blocks have added to some words of the scratch, and leaves them at zero. */
+    HL_INLINE void deliver(const hl_job &job, i64 *words, void *result, bool to_double)
+    {
+        i64 mine = 0;
+
+        if (has_word()) {
+            mine = static_cast<i64>(load_coherent(reinterpret_cast<const u64 *>(&words[threadIdx.x])));
+            words[threadIdx.x] = 0;
+        }
+        if (job.flags & HIPLAUNCH_ACCUMULATE) {
+            accumulate(job, mine);
+            return;
+        }
+        set(mine);
+        if (threadIdx.x == 0)
+            store_rounded(job, result, used(), to_double);
     }
 };
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* SUM and ASUM of floats. */
-#include "gpu/kernels/flat.hpp"
+#include "gpu/kernels/shapes.hpp"
 
 namespace hl {
 
@@ -32,9 +32,9 @@ struct sum : reader_of<typename Format::bits> {
 
     HL_INLINE double total() const { return running; }
     HL_INLINE double merge(double a, double b) const { return a + b; }
-    HL_INLINE void finish(double all) const { store_sum<Format>(this->job, all); }
+    HL_INLINE void finish(double all, const output &out) const { out.store_sum<Format>(all); }
 };
 
 } // namespace hl
 
-HL_KERNELS_BY_FORMAT(sum, hl::reduce_flat, hl::sum)
+HL_KERNELS(HL_BY_FORMAT, sum, hl::sum)

@@ -17,11 +17,14 @@
 
 namespace hl {
 
-template <class Bits, int Operands = 1, int Loads = HL_LOADS>
+/* An op whose arithmetic is long takes fewer packs, or single elements, at a time. */
+template <class Bits, int Operands = 1, int Loads = HL_LOADS, int RunLoads = HL_RUN_LOADS>
 struct reader_of {
     using bits = Bits;
     static constexpr int operands = Operands;
     static constexpr int rows = Loads / Operands;
+    static constexpr int run_loads =
+        (sizeof(Bits) == 8 && RunLoads == HL_RUN_LOADS ? RunLoads / 2 : RunLoads) / Operands;
 
     const hl_job &job;
 };
@@ -123,19 +126,23 @@ public:
     }
 };
 
-/*
- * Whether every other block has got this far, so that this one may read what they wrote. The writes of threads but the
- * first must be ordered before the call by a barrier. The count is left at zero for the next kernel.
- */
-HL_INLINE bool is_last_block(hl_scratch *scratch)
+/* Whether all the others of `count` have arrived, so that this one may read what they wrote. It resets the counter. */
+HL_INLINE bool arrives_last(u32 count, u32 *counter)
+{
+    const bool last = count_in_order(counter) == count - 1;
+
+    if (last)
+        *counter = 0;
+    return last;
+}
+
+/* The same for a block. The writes of threads but the first need a publish_to_block() before the call. */
+HL_INLINE bool is_last_of(u32 blocks, u32 *counter)
 {
     __shared__ bool last;
 
-    if (threadIdx.x == 0) {
-        last = count_in_order(&scratch->finished_blocks) == gridDim.x - 1;
-        if (last)
-            scratch->finished_blocks = 0;
-    }
+    if (threadIdx.x == 0)
+        last = arrives_last(blocks, counter);
     __syncthreads();
     return last;
 }
