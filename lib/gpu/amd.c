@@ -69,7 +69,8 @@ static void leave(intptr_t saved)
 
 static int owns_stream(const struct hl_gpu *gpu, void *stream, bool *owns)
 {
-    *owns = hip.stream_device(stream) == gpu->handle;
+    /* HIP 6.3 takes the name of the default stream for an address. */
+    *owns = stream == HL_HIP_STREAM_LEGACY || hip.stream_device(stream) == gpu->handle;
     return 0;
 }
 

@@ -19,6 +19,7 @@ enum {
     HL_HIP_COPY_DEFAULT = 4
 };
 
+#define HL_HIP_STREAM_LEGACY ((void *)1)
 #define HL_HIP_LAUNCH_END ((void *)3)
 
 /*

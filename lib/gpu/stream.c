@@ -59,7 +59,10 @@ hiplaunch_status hl_gpu_stream_capture(const hiplaunch_stream *stream, struct hl
 {
     const struct hl_gpu *gpu = hl_gpu_of(stream->device);
     int state = HL_VENDOR_CAPTURE_NONE;
-    int error = gpu->calls->capture_info(stream->native, &state, &capture->id, &capture->graph, NULL, NULL);
+    /* The default stream cannot be captured, and HIP before 5.6 fails when it is asked. */
+    int error = stream->native
+                    ? gpu->calls->capture_info(stream->native, &state, &capture->id, &capture->graph, NULL, NULL)
+                    : 0;
 
     if (error)
         return hl_gpu_stream_fail(stream, error, "use", "the stream");
