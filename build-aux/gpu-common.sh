@@ -6,6 +6,7 @@
 #   NVIDIA_TARGETS  such as "sm_60 sm_90", oldest first
 #   PTXAS           NVIDIA's assembler, or nothing
 #   PTXAS_TARGETS   those of NVIDIA_TARGETS that it knows
+#   GPU_COMPRESS    "yes" if the library can inflate what it embeds
 
 # The host's flags are kept out: they mean nothing here, and some of them crash the device compiler. Without
 # contraction, a sum rounds as it is written.

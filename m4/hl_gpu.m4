@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 m4_define([hl_default_targets],
-    [gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1101 gfx1102 gfx1151 gfx1200 gfx1201 sm_60 sm_80 sm_90])
+    [gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1151 gfx1200 gfx1201 sm_60 sm_80 sm_90])
 
 # HL_GPU: finds a clang and the targets that it can build the library's kernels for.
 AC_DEFUN([HL_GPU], [
@@ -24,6 +24,7 @@ hl_gpu_targets=$(echo $AMD_TARGETS $NVIDIA_TARGETS)
 AS_IF([test -z "$hl_gpu_targets" && test -n "$hl_wanted" && test -n "$with_gpu_targets"],
     [AC_MSG_ERROR([GPU code was asked for, but there is no clang++ 19 or later to build it; set GPU_CXX])])
 _HL_GPU_PTXAS
+_HL_GPU_ZLIB
 
 AC_SUBST([AMD_TARGETS])
 AC_SUBST([NVIDIA_TARGETS])
@@ -38,6 +39,7 @@ HL_SUMMARY([GPU compiler], [${GPU_CXX:-none: kernels launch on GPUs, but reducti
 HL_SUMMARY([AMD targets], [${AMD_TARGETS:-none}])
 HL_SUMMARY([NVIDIA targets, PTX], [${NVIDIA_TARGETS:-none}])
 HL_SUMMARY([NVIDIA targets, cubin], [${PTXAS_TARGETS:-none}])
+HL_SUMMARY([Compressed with zlib], [$GPU_COMPRESS])
 AS_IF([test -n "$hl_left_out"], [HL_SUMMARY([Targets left out], [${hl_left_out# } (see config.log)])])
 ])
 
@@ -88,4 +90,15 @@ AS_IF([test "x$with_ptxas" != xno && test -n "$NVIDIA_TARGETS"], [
     rm -f conftest.ptx conftest.cubin])
 AS_IF([test "x$with_ptxas" = xyes && test -z "$PTXAS_TARGETS"],
     [AC_MSG_ERROR([--with-ptxas was given, but no ptxas was found that knows one of the NVIDIA targets])])
+])
+
+# Sets GPU_COMPRESS. Without zlib the library works the same, and is about four times as large.
+AC_DEFUN([_HL_GPU_ZLIB], [
+AC_ARG_WITH([zlib], [AS_HELP_STRING([--with-zlib], [compress the embedded GPU code @<:@default: if found@:>@])])
+GPU_COMPRESS=no
+AS_IF([test "x$with_zlib" != xno && test -n "$hl_gpu_targets"], [
+    AC_CHECK_HEADER([zlib.h], [AC_SEARCH_LIBS([inflate], [z], [GPU_COMPRESS=yes])])
+    AS_IF([test "x$with_zlib" = xyes && test $GPU_COMPRESS = no], [AC_MSG_ERROR([--with-zlib was given, but zlib was not found])])])
+AS_IF([test $GPU_COMPRESS = yes], [AC_DEFINE([HL_HAVE_ZLIB], [1], [Whether the embedded GPU code is compressed.])])
+AC_SUBST([GPU_COMPRESS])
 ])

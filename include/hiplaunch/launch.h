@@ -105,7 +105,11 @@ HIPLAUNCH_END_DECLS_
 /** `HIPLAUNCH_CONFIG_FOR(kernel, &config, width, height)`: hiplaunch_config_for() with one to three extents. */
 #define HIPLAUNCH_CONFIG_FOR(kernel, config, ...) HIPLAUNCH_CONFIG_FOR_(kernel, config, __VA_ARGS__)
 
-/** `HIPLAUNCH_LAUNCH(stream, kernel, &config, a, b)`: hiplaunch_launch() with 0 to 64 arguments, each evaluated once.
+/**
+ * `HIPLAUNCH_LAUNCH(stream, kernel, &config, a, b)`: hiplaunch_launch() with 0 to 64 arguments, each evaluated once.
+ *
+ * In C, a compound literal with a comma in it needs parentheses. Cast a bit-field to its parameter's type. Cast a
+ * pointer to a variable-length array to `void *`, or the compiler evaluates it again to find its type.
  */
 #define HIPLAUNCH_LAUNCH(stream, kernel, ...) HIPLAUNCH_LAUNCH_(hiplaunch_launch, stream, kernel, __VA_ARGS__)
 

@@ -19,7 +19,7 @@ typedef enum hiplaunch_log_level {
 
 /**
  * Receives one message, on the thread that caused it. Calls never overlap.
- * It must not make calls that take a handle.
+ * It must not make calls that take a handle, count devices or open one.
  * @param context What was given to hiplaunch_log_set().
  * @param level What the message is about.
  * @param message One line with no newline. It lasts until the callback returns.

@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/kernel.h"
 #include "core/log.h"
+#include "core/scope.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,6 +36,8 @@ hiplaunch_status hiplaunch_device_count(hiplaunch_backend backend, uint32_t *cou
                        BACKEND_COUNT - 1);
     if (!count)
         return hl_fail_null(count);
+    if (hl_check_outside("devices cannot be counted or opened"))
+        return HIPLAUNCH_ERROR_UNSUPPORTED;
     return backends[backend].calls->count(backend, count);
 }
 

@@ -113,7 +113,7 @@ static hiplaunch_status ask_runtime(const hiplaunch_device *device, const char *
                                     int (*resolve)(const void *, void **), void **handle)
 {
     /* The vendors agree on these numbers. */
-    enum { NO_BINARY_FOR_GPU = 209, UNSUPPORTED_PTX = 222 };
+    enum { OUT_OF_MEMORY = 2, NO_BINARY_FOR_GPU = 209, UNSUPPORTED_PTX = 222, FIRST_FAULT = 700, LAST_FAULT = 719 };
     int error = resolve(address, handle);
 
     if (error == HIPLAUNCH_RESOLVE_TOO_OLD_)
@@ -124,6 +124,11 @@ static hiplaunch_status ask_runtime(const hiplaunch_device *device, const char *
     if (error == NO_BINARY_FOR_GPU || error == UNSUPPORTED_PTX)
         return hl_fail(HIPLAUNCH_ERROR_NO_CODE, "the program has no code of kernel %s for %s (%s)", name,
                        device->properties.spec, device->properties.target);
+    if (error == OUT_OF_MEMORY)
+        return hl_fail(HIPLAUNCH_ERROR_OUT_OF_MEMORY, "the program's runtime has no memory to load kernel %s", name);
+    if (error >= FIRST_FAULT && error <= LAST_FAULT)
+        return hl_fail(HIPLAUNCH_ERROR_KERNEL,
+                       "kernel %s cannot be loaded, since an earlier one has faulted (error %d)", name, error);
     if (error)
         return hl_fail(HIPLAUNCH_ERROR_NOT_FOUND, "the program's runtime does not know kernel %s (its error %d)", name,
                        error);

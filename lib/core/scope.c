@@ -13,6 +13,11 @@ static _Thread_local const char *inside;
 
 static const char a_kernel[] = "a kernel";
 
+hiplaunch_status hl_check_outside(const char *refusal)
+{
+    return inside ? hl_fail(HIPLAUNCH_ERROR_UNSUPPORTED, "%s from inside %s", refusal, inside) : HIPLAUNCH_OK;
+}
+
 hiplaunch_status hl_enter_device(struct hl_scope *scope, hiplaunch_device *device)
 {
     *scope = (struct hl_scope){.device = device};
@@ -25,7 +30,7 @@ hiplaunch_status hl_enter_stream(struct hl_scope *scope, hiplaunch_stream *strea
     hiplaunch_status status;
 
     if (*place)
-        return hl_fail(HIPLAUNCH_ERROR_UNSUPPORTED, "a stream cannot be used from inside %s", *place);
+        return hl_check_outside("a stream cannot be used");
     status = hl_enter_device(scope, stream->device);
     if (status)
         return status;

@@ -17,6 +17,9 @@ hiplaunch_status hl_enter_stream(struct hl_scope *scope, hiplaunch_stream *strea
 /* For a call that will wait, which a stream that is being captured must refuse before anything is queued. */
 hiplaunch_status hl_enter_stream_to_wait(struct hl_scope *scope, hiplaunch_stream *stream);
 
+/* Refuses a call that could deadlock from inside a kernel or the log callback. The refusal starts the message. */
+hiplaunch_status hl_check_outside(const char *refusal);
+
 /* Ends a scope that was entered, and returns the status. */
 hiplaunch_status hl_leave(const struct hl_scope *scope, hiplaunch_status status);
 

@@ -81,6 +81,7 @@ static int copy(void *to, const void *from, size_t bytes, void *stream)
 
 static struct hl_place locate(const void *address)
 {
+    struct hl_hip_pointer about = {0};
     void *start = NULL;
     size_t size = 0;
     int error = hip.address_range(&start, &size, address);
@@ -89,13 +90,14 @@ static struct hl_place locate(const void *address)
         hl_vendor_forget_error(&hl_amd);
     if (error == HL_VENDOR_NOT_FOUND || error == HL_VENDOR_INVALID_VALUE || error == HL_HIP_INVALID_DEVICE_POINTER)
         return (struct hl_place){false, false, UINTPTR_MAX};
-    /*
-     * After another error, the call that follows will report why. For registered host memory the range may be given in
-     * other addresses than the caller's.
-     */
-    if (error || (uintptr_t)address - (uintptr_t)start >= size)
+    /* After another error, the call that follows will report why. */
+    if (error || hip.pointer_attributes(&about, address)) {
+        hl_vendor_forget_error(&hl_amd);
         return (struct hl_place){true, true, UINTPTR_MAX};
-    return (struct hl_place){true, true, (uintptr_t)start + size};
+    }
+    /* Registered host memory may have another address on the device, and its range may be given there. */
+    return (struct hl_place){true, about.on_device == address,
+                             (uintptr_t)address - (uintptr_t)start < size ? (uintptr_t)start + size : UINTPTR_MAX};
 }
 
 static bool host_can_reach(const void *address)
@@ -110,17 +112,10 @@ static bool host_can_reach(const void *address)
     return !about.on_device || about.on_host || about.is_managed;
 }
 
-/* "gfx10-3-generic" serves processors whose name starts "gfx103". The runtime refuses the few exceptions. */
+/* A target such as "gfx10-3-generic" serves some processors whose name starts "gfx10". The runtime knows which. */
 static bool is_generic_for(const char *target, const char *device)
 {
-    const char *end = strstr(target, "-generic");
-
-    if (!end)
-        return false;
-    for (; target < end; target++)
-        if (*target != '-' && *target != *device++)
-            return false;
-    return true;
+    return strstr(target, "-generic") && strncmp(target, device, strcspn(target, "-")) == 0;
 }
 
 /* A target is a processor and the features that it insists on, as in "gfx90a:sramecc+:xnack-". */

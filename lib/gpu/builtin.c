@@ -5,16 +5,18 @@
 #include "core/error.h"
 #include "core/log.h"
 #include "gpu/gpu.h"
+#include "gpu/inflate.h"
 #include "reduce/table.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #ifdef HL_HAVE_GPU_CODE
 #define DECLARE(name, variants) extern const struct hl_embedded hl_embedded_##name[];
 #define ROW(name, variants) {#name, variants, hl_embedded_##name},
 HL_FAMILIES(DECLARE)
 #else
-#define ROW(name, variants) {#name, variants, (const struct hl_embedded[]){{NULL, NULL}}},
+#define ROW(name, variants) {#name, variants, (const struct hl_embedded[]){{0}}},
 #endif
 
 static const struct {
@@ -46,11 +48,18 @@ static hiplaunch_status load_family(struct hl_gpu *gpu, enum hl_family family)
     for (const struct hl_embedded *image = families[family].images; image->target && hl_vendor_is_bad_code(error);
          image++) {
         void *module = NULL;
+        void *code;
 
         if (!gpu->vendor->runs(gpu, image->target))
             continue;
-        error = gpu->vendor->load(image->code, &module, log, sizeof log - 1);
-        if (!error) {
+        code = hl_inflate(image->code, image->size);
+        if (!code)
+            return hl_fail_memory("the library's kernels");
+        error = gpu->vendor->load(code, &module, log, sizeof log - 1);
+        if (error) {
+            free(code);
+        } else {
+            gpu->builtins.family[family].code = code;
             gpu->builtins.family[family].module = module;
             gpu->builtins.family[family].target = image->target;
             hl_log(HIPLAUNCH_LOG_INFO, "loaded the %s kernels for %s on %s", families[family].name, image->target,
@@ -135,6 +144,7 @@ void hl_builtins_unload(struct hl_gpu *gpu)
 
         if (error)
             hl_vendor_fail(gpu->vendor, error, "unload the %s kernels", families[family].name);
+        free(gpu->builtins.family[family].code);
     }
     hl_gpu_restore_capture(gpu, mode);
 }

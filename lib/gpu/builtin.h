@@ -52,13 +52,14 @@ enum hl_family { HL_FAMILIES(HL_FAMILY_ENUMERATOR) HL_FAMILY_COUNT };
 /* One family's code for one target. build-aux/gpu-embed writes lists of these, best first, that end with NULLs. */
 struct hl_embedded {
     const char *target;
-    const void *code;
+    const unsigned char *code; /* in gzip's format if the library was built with zlib */
+    size_t size;
 };
 
-/* Makes a file's bytes the array `name`, with a NUL after them for PTX. */
+/* Makes a file's bytes the array `name`. */
 #define HL_EMBED(name, path)                                                                                     \
     __asm__(".pushsection .rodata\n.balign 64\n.globl " #name "\n.hidden " #name "\n" #name ":\n.incbin \"" path \
-            "\"\n.byte 0\n.popsection");                                                                         \
+            "\"\n.popsection");                                                                                  \
     extern const unsigned char name[] __attribute__((visibility("hidden")))
 
 struct hl_builtin {
@@ -71,6 +72,7 @@ struct hl_builtin {
 struct hl_builtins {
     struct {
         void *module;
+        void *code; /* kept, since a runtime that loads lazily may read it later */
         const char *target;
         struct hl_builtin kernel[HL_VARIANTS];
     } family[HL_FAMILY_COUNT];

@@ -60,7 +60,8 @@ hiplaunch_status hl_gpu_check_reach(const struct hl_gpu *gpu, const char *name, 
     if (place.known ? !place.reachable : !gpu->reaches_host_memory)
         return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT, "%s cannot reach %s (%p): it is %s", gpu->properties.spec,
                        name, start,
-                       place.known ? "another device's memory" : "neither device memory nor pinned host memory");
+                       place.known ? "another device's memory, or is mapped at another address"
+                                   : "neither device memory nor pinned host memory");
     return check_end(gpu, name, start, bytes, place);
 }
 

@@ -209,8 +209,8 @@ hiplaunch_status hl_complaint_report(struct hl_complaint *complaint, const char 
     if (cause == HL_COMPLAINT_OFFSET)
         return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT,
                        "%soffsets[%" PRId64 "] is %" PRId64 ", and must be from %" PRId64 " to %" PRId64
-                       ": offsets cannot fall, or leave 0 to n",
-                       when, complaint->index, complaint->value, complaint->least, complaint->most);
+                       ": offsets cannot fall, or leave 0 to n, which is %" PRId64,
+                       when, complaint->index, complaint->value, complaint->least, complaint->most, complaint->n);
     if (cause == HL_COMPLAINT_NEGATIVE)
         return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT,
                        "%sthe accumulator holds a negative sum, which no asum or nrm2 can give", when);

@@ -34,8 +34,9 @@ static hiplaunch_status run_strided(const struct call *call, enum hl_family fami
     for (shaped->sharing = hl_share_reading(&shaped->layout, machine);;
          shaped->sharing = hl_share_merging(shaped->sharing, machine)) {
         uint64_t groups = (uint64_t)shaped->layout.results * shaped->sharing.parts;
-        uint32_t blocks =
-            within(hl_divide_up(groups, HL_BLOCK_THREADS / shaped->sharing.lanes), kernel->resident_blocks);
+        uint64_t wanted = hl_divide_up(groups, HL_BLOCK_THREADS / shaped->sharing.lanes);
+        /* Even sweeps, so that the last is not left to a few blocks. */
+        uint32_t blocks = (uint32_t)hl_divide_up(wanted, hl_divide_up(wanted, kernel->resident_blocks));
 
         status = hl_job_launch(call->stream, &call->capture, kernel, blocks, shaped);
         if (status || shaped->sharing.parts == 1)
@@ -47,7 +48,7 @@ static hiplaunch_status run_segments(const struct call *call, enum hl_family fam
 {
     /* Less for a block than this, and its warps would spend longer finding their work than doing it. */
     enum { LEAST_WORK = 4096, MOST_BLOCKS = HL_MOST_WARPS / (HL_BLOCK_THREADS / 32) };
-    uint64_t work = (uint64_t)shaped->job.n + 4 * (uint64_t)shaped->layout.results;
+    uint64_t work = (uint64_t)shaped->job.n + 16 * (uint64_t)shaped->layout.results;
     const struct hl_builtin *kernel = NULL;
     hiplaunch_status status = hl_builtin_get(call->gpu, family, call->request->type, &kernel);
 

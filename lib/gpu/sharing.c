@@ -6,8 +6,8 @@
 
 #include <stdlib.h>
 
-/* Eight floats are one 32-byte sector, which is what a lane's one prefetch brings. */
-enum { ELEMENTS_FOR_A_LANE = 8, SWEEPS_AHEAD = 2, MOST_PARTS_OF_A_RESULT = 65536 };
+/* A lane that reads a row alone touches a cache line of its own with each load, so that row must be short. */
+enum { LONE_LANE_ELEMENTS = 12, MOST_PARTS_OF_A_RESULT = 65536 };
 
 static uint32_t lanes_for(uint64_t count, uint32_t each, uint32_t most)
 {
@@ -37,7 +37,7 @@ struct hl_sharing hl_share_reading(const struct hl_layout *layout, struct hl_mac
 {
     uint64_t extent = (uint64_t)layout->reduced[0].extent;
     uint64_t results = (uint64_t)layout->results;
-    uint32_t each = machine.merges_slowly ? HL_RUN_LOADS : ELEMENTS_FOR_A_LANE;
+    uint32_t each = machine.merges_slowly || extent > HL_RUN_LOADS ? HL_RUN_LOADS : LONE_LANE_ELEMENTS;
     uint32_t lanes = lanes_for(extent, each, widest_group(layout, machine.warp_size));
     uint32_t groups = machine.threads / lanes;
     struct hl_sharing sharing = {.lanes = lanes, .parts = 1, .pieces = 1, .spacing = 1};
@@ -49,8 +49,11 @@ struct hl_sharing hl_share_reading(const struct hl_layout *layout, struct hl_mac
     if (results <= least(groups, HL_MOST_PARTS) / 2)
         sharing.parts = (uint32_t)least(least(least(groups, HL_MOST_PARTS) / results, MOST_PARTS_OF_A_RESULT),
                                         (uint64_t)(sharing.pieces * sharing.runs));
-    else if (layout->kept_rank == 1 && sharing.pieces == 1 && sharing.runs == 1)
-        sharing.ahead = (int64_t)SWEEPS_AHEAD * groups;
+    else
+        sharing.short_runs = layout->kept_rank == 1 && sharing.pieces == 1 && sharing.runs == 1;
+    /* Longer runs keep enough loads in flight, and what was fetched for them would leave the cache before its use. */
+    if (sharing.short_runs && extent <= (uint64_t)lanes * 2 * HL_QUAD)
+        sharing.ahead = groups;
     return sharing;
 }
 

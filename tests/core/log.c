@@ -7,7 +7,7 @@
 struct heard {
     int count[HIPLAUNCH_LOG_TRACE + 1];
     char last[256];
-    hiplaunch_status from_stream, from_log_set;
+    hiplaunch_status from_stream, from_log_set, from_open;
 };
 
 static void listen(void *context, hiplaunch_log_level level, const char *message)
@@ -36,8 +36,10 @@ LOOP_TEST(each_level_includes_those_before_it, HIPLAUNCH_LOG_TRACE + 1)
 static void call_back_in(void *context, hiplaunch_log_level level, const char *message)
 {
     struct heard *heard = context;
+    hiplaunch_device *opened = NULL;
 
     listen(context, level, message);
+    heard->from_open = hiplaunch_device_open("nvidia", &opened);
     heard->from_stream = hiplaunch_stream_synchronize(stream);
     heard->from_log_set = hiplaunch_log_set(NULL, NULL, HIPLAUNCH_LOG_ERROR);
 }
@@ -52,6 +54,7 @@ TEST(a_callback_that_calls_the_library_is_refused_and_does_not_hang)
     ASSERT_FAILS(hiplaunch_event_synchronize(NULL), INVALID_ARGUMENT, "event is NULL");
     ASSERT_OK(hiplaunch_log_set(NULL, NULL, HIPLAUNCH_LOG_ERROR));
     ck_assert_int_eq(heard.from_stream, HIPLAUNCH_ERROR_UNSUPPORTED);
+    ck_assert_int_eq(heard.from_open, HIPLAUNCH_ERROR_UNSUPPORTED);
     ck_assert_int_eq(heard.from_log_set, HIPLAUNCH_ERROR_UNSUPPORTED);
     ck_assert_int_eq(heard.count[HIPLAUNCH_LOG_ERROR], 1);
 }

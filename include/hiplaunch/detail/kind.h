@@ -7,9 +7,9 @@
 
 #ifdef __cplusplus
 
+extern "C++" {
 #include <type_traits>
 
-extern "C++" {
 namespace hiplaunch {
 namespace detail {
 

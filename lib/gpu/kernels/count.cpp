@@ -10,6 +10,8 @@ template <class Bits>
 struct count : reader_of<Bits> {
     using partial = u64;
 
+    static constexpr bool ignores_zero = true;
+
     const Bits keep = static_cast<Bits>(this->job.infinity ? ~this->job.sign : ~u64{0});
     const Bits limit = skips_nan(this->job) ? static_cast<Bits>(this->job.infinity) : keep;
     u64 found = 0;

@@ -11,6 +11,8 @@ struct dot : reader_of<typename Format::bits, 2> {
     using wide = typename Format::wide;
     using partial = double;
 
+    static constexpr bool ignores_zero = true;
+
     double running = 0;
 
     HL_INLINE wide add_product(wide sum, bits x, bits y) const

@@ -156,6 +156,7 @@ HL_INLINE void complain(const hl_job &job, const hl_complaint &complaint)
     job.complaint->value = complaint.value;
     job.complaint->least = complaint.least;
     job.complaint->most = complaint.most;
+    job.complaint->n = job.n;
     __threadfence_system();
     job.complaint->cause = complaint.cause;
 }

@@ -80,7 +80,7 @@ class exact_shaped {
         i64 length = layout.length;
 
         if (shaped.segmented) {
-            const i64 begin = offset_of(shaped, nth), end = offset_of(shaped, nth + 1);
+            const auto [begin, end] = bounds_of(shaped, nth);
 
             /* The first try has complained of these. */
             if (begin < 0 || begin > end || end > shaped.job.n)

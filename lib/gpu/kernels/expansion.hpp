@@ -27,11 +27,11 @@ HL_INLINE double add_with_error(double &sum, double term)
 
 /* Factors is 1 for SUM and ASUM, and 2 for NRM2. */
 template <class Format, int Factors>
-struct expansion
-    : reader_of<typename Format::bits, 1, HL_LOADS, (Factors == 1 ? HL_RUN_LOADS / 2 : HL_BRIEF_RUN_LOADS)> {
+struct expansion : reader_of<typename Format::bits, 1, HL_LOADS, (Factors == 1 ? HL_RUN_LOADS / 2 : HL_QUAD)> {
     using bits = typename Format::bits;
     using wide = typename Format::wide;
 
+    static constexpr bool ignores_zero = true;
     static constexpr bool to_double = std::is_same_v<Format, f64>;
     /* Enough for 2^26 elements that span 22 binary exponents. */
     static constexpr int terms = (Factors * (Format::precision + 22) + 26) / 53 + 1;

@@ -54,6 +54,7 @@ struct hl_complaint {
     int64_t index;
     int64_t value;
     int64_t least, most; /* that an offset could have been */
+    int64_t n;
 };
 
 /* The one parameter of a flat kernel. */
@@ -72,16 +73,17 @@ struct hl_job {
     struct hl_order order[2]; /* for the first and the second value of an op that picks */
 };
 
-/* A lane reads up to this many single elements at once. */
-enum { HL_RUN_LOADS = 16, HL_BRIEF_RUN_LOADS = 4 };
+/* A lane reads up to this many single elements at once, in fours. */
+enum { HL_RUN_LOADS = 16, HL_QUAD = 4 };
 
 /* How a strided kernel's threads share the work; strided.hpp explains. */
 struct hl_sharing {
-    uint32_t lanes; /* in a group: a power of two, up to a warp */
-    uint32_t parts; /* of each result */
-    int64_t pieces; /* in a run */
-    int64_t runs;   /* of each result */
-    int64_t ahead;  /* the results from a group's own to the one that it fetches, or 0 */
+    uint32_t lanes;      /* in a group: a power of two, up to a warp */
+    uint32_t parts;      /* of each result */
+    int64_t pieces;      /* in a run */
+    int64_t runs;        /* of each result */
+    uint32_t short_runs; /* whether the results lie along one axis, and have one piece each */
+    uint32_t ahead;      /* then: the results from a group's own to the one that it fetches, or 0 */
     /* In a launch that merges: how many parts each result has from before, and how far apart their slots are. */
     uint32_t earlier_parts, spacing;
 };

@@ -10,6 +10,8 @@ struct norm : reader_of<typename Format::bits> {
     using bits = typename Format::bits;
     using partial = double;
 
+    static constexpr bool ignores_zero = true;
+
     double squares = 0;
 
     HL_INLINE void add(bits x, i64)

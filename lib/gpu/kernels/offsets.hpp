@@ -26,9 +26,26 @@ HL_INLINE i64 offset_of(const hl_shaped_job &shaped, i64 segment)
     return load_global(static_cast<const i64 *>(offset_address(shaped, segment)));
 }
 
+struct bounds {
+    i64 begin, end;
+};
+
+HL_INLINE bounds bounds_of(const hl_shaped_job &shaped, i64 segment)
+{
+    if (shaped.offset_bytes == sizeof(i32)) {
+        const i32 *const at = static_cast<const i32 *>(shaped.offsets) + segment;
+        return {load_global(at), load_global(at + 1)};
+    }
+    if (shaped.offset_bytes == sizeof(i64)) {
+        const i64 *const at = static_cast<const i64 *>(shaped.offsets) + segment;
+        return {load_global(at), load_global(at + 1)};
+    }
+    return {segment * shaped.layout.length, (segment + 1) * shaped.layout.length};
+}
+
 struct offsets {
     /* What a segment costs, in elements. */
-    static constexpr int weight = 6;
+    static constexpr int weight = 24;
 
     const hl_shaped_job &shaped;
     const i64 &first, &last; /* the first offset and the last, wherever the kernel keeps them */
@@ -52,6 +69,9 @@ struct offsets {
         const int lane = static_cast<int>(threadIdx.x % warpSize);
         i64 low = 0;
 
+        if (!shaped.offsets)
+            return wanted / (shaped.layout.length + weight);
+
 #pragma GCC unroll 1
         for (i64 span = count + 1; span > 1;) {
             span = (span + ways - 1) / ways;
@@ -70,7 +90,7 @@ struct offsets {
     HL_INLINE void complain_of(i64 segment, i64 value, i64 least, i64 most) const
     {
         if (count_in_order(&shaped.scratch->complaints) == 0)
-            complain(shaped.job, {HL_COMPLAINT_OFFSET, shaped.first_segment + segment, value, least, most});
+            complain(shaped.job, {HL_COMPLAINT_OFFSET, shaped.first_segment + segment, value, least, most, 0});
     }
 
     HL_INLINE void complain_of_ends() const

@@ -14,6 +14,8 @@
 
 #include "gpu/kernels/walk.hpp"
 
+#include <hiplaunch/collectives.hpp>
+
 namespace hl {
 
 /* For an op that gains nothing from seeing a pack's elements together. */
@@ -23,14 +25,18 @@ HL_INLINE void add_each(Op &op, pack<Bits> elements, i64 first)
     unrolled<pack<Bits>::size>([&](int i) { op.add(elements[i], first + i); });
 }
 
+template <class Op>
+struct merger {
+    const Op &op;
+
+    HL_INLINE auto operator()(typename Op::partial a, typename Op::partial b) const { return op.merge(a, b); }
+};
+
 /* The result is in the first lane of each group of `lanes`. */
 template <class Op, class Partial>
 HL_INLINE Partial merge_lanes(const Op &op, Partial value, int lanes)
 {
-#pragma GCC unroll 1
-    for (int distance = 1; distance < lanes; distance *= 2)
-        value = op.merge(value, __shfl_down(value, distance));
-    return value;
+    return hiplaunch::warp_reduce(value, merger<Op>{op}, lanes);
 }
 
 /* Partial results cross between blocks as whole words, in numbered slots of a scratch. */

@@ -5,7 +5,7 @@
 namespace hl {
 
 template <class Format>
-struct product : reader_of<typename Format::bits, 1, HL_LOADS / 2, HL_BRIEF_RUN_LOADS> {
+struct product : reader_of<typename Format::bits, 1, HL_LOADS / 2, HL_QUAD> {
     using bits = typename Format::bits;
     using partial = hl_product;
 

@@ -19,7 +19,7 @@ HL_INLINE void round_accumulator(const hl_job &job)
     const settlement::range words = sum.used();
 
     if (job.op != HIPLAUNCH_SUM && hl_accumulator_negative(sum.word, words.first, words.end))
-        complain(job, {HL_COMPLAINT_NEGATIVE, 0, 0, 0, 0});
+        complain(job, {HL_COMPLAINT_NEGATIVE, 0, 0, 0, 0, 0});
     else
         sum.store_rounded(job, job.result, words, job.type == HIPLAUNCH_F64);
 }

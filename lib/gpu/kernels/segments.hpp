@@ -21,14 +21,13 @@ class segments {
     using chunk = pack<bits>;
 
     /* The groups' widths are 1, 4, 16 and 32, and the next class is read in packs by the whole warp. */
-    static constexpr int in_packs = 4, idle = 5;
-    static constexpr int pack_loads = Op::run_loads > HL_BRIEF_RUN_LOADS ? 4 : 2;
-    /* Short segments keep too few loads in flight, so each fetches what lies this far ahead of it. */
-    static constexpr int bytes_ahead = 2048, batches_ahead = 8;
+    static constexpr int shortest_class = 12, in_packs = 4, idle = 5;
+    static constexpr int pack_loads = Op::run_loads > HL_QUAD ? 4 : 2;
+    static constexpr int batches_ahead = 3;
 
-    /* A lane's segment starts at x[begin], and this warp has its elements from `from` to `to`. */
+    /* A lane's segment. */
     struct task {
-        i64 begin, length, from, to;
+        i64 begin, length;
         partial result;
     };
 
@@ -38,6 +37,7 @@ public:
         i64 first_offset, last_offset;
         i64 start, stretch; /* on the path */
         i64 stop;           /* the segment after its last */
+        i64 batch;          /* the segment of the first lane */
         task of_lane[HIPLAUNCH_WARP_SIZE_MAX];
         u8 queue[HIPLAUNCH_WARP_SIZE_MAX]; /* the lanes whose segments are of the class in hand */
     };
@@ -53,20 +53,29 @@ private:
 
     static HL_INLINE int class_of(i64 length)
     {
-        return (length > 12) + (length > 48) + (length > 192) + (length > 32 * HL_RUN_LOADS);
+        return (length > shortest_class) + (length > 4 * HL_RUN_LOADS) + (length > 16 * HL_RUN_LOADS) +
+               (length > 32 * HL_RUN_LOADS);
     }
 
-    HL_INLINE void read_in_packs(Op &op, const task &of) const
+    /* Where a segment starts in this warp's stretch, which may be before it. */
+    HL_INLINE i64 lead_of(i64 segment, i64 begin) const { return offset.position(segment, begin) - ours.start; }
+
+    /* As much of a lane's segment as lies in this warp's stretch. */
+    HL_INLINE void read_in_packs(Op &op, int owner) const
     {
+        constexpr int line_bytes = sizeof(bits) < 4 ? 32 * sizeof(bits) : 128;
+        const task &of = ours.of_lane[owner];
         const bits *const base = x + of.begin;
-        const auto to_pack =
-            static_cast<i64>(-reinterpret_cast<uintptr_t>(base + of.from) % HL_PACK_BYTES / sizeof(bits));
-        const i64 body = smaller(of.from + to_pack, of.to);
-        const i64 tail = of.to - static_cast<i64>(static_cast<u64>(of.to - body) % chunk::size);
+        const i64 lead = lead_of(ours.batch + owner, of.begin);
+        const i64 from = smaller(larger<i64>(-lead, 0), of.length);
+        const i64 to = larger(smaller(ours.stretch - lead, of.length), from);
+        const auto to_line = static_cast<i64>(-reinterpret_cast<uintptr_t>(base + from) % line_bytes / sizeof(bits));
+        const i64 body = smaller(from + to_line, to);
+        const i64 tail = to - static_cast<i64>(static_cast<u64>(to - body) % chunk::size);
         const int row = warpSize * chunk::size;
 
-        if (of.from + lane < body)
-            op.add(load_global(base + of.from + lane), of.from + lane);
+        if (from + lane < body)
+            op.add(load_global(base + from + lane), from + lane);
 #pragma GCC unroll 1
         for (i64 at = body + i64{lane} * chunk::size; at < tail; at += pack_loads * row) {
             const auto left = static_cast<int>(smaller<i64>(tail - at, pack_loads * row));
@@ -81,40 +90,58 @@ private:
                     op.add(loaded[k], at + k * row);
             });
         }
-        if (tail + lane < of.to)
+        if (tail + lane < to)
             op.add(load_global(base + tail + lane), tail + lane);
     }
 
-    HL_INLINE void read_singly(Op &op, i64 begin, int length, int shift) const
+    HL_INLINE void read_singly(Op &op, i64 begin, int length, int shift, int quads) const
     {
         const int lanes = 1 << shift;
         const int in_group = lane & (lanes - 1);
-        const i64 later = begin + (in_group * length >> shift) + bytes_ahead / static_cast<int>(sizeof(bits));
+        const bits *const base = x + begin;
 
-        if (length && later < offset.last)
-            prefetch(x + later);
-        add_run<int>(op, {x + begin + in_group, nullptr, lanes, 0, in_group, lanes, length - in_group},
-                     !__any(length > HL_BRIEF_RUN_LOADS * lanes));
+        /* Two quads keep too few loads in flight. What is fetched further ahead than the next pass leaves the cache
+         * unused. */
+        const int later = (in_group * length >> shift) + quads * HL_QUAD * warpSize;
+
+        if (quads <= 2 && begin + later < shaped.job.n)
+            prefetch(base + later);
+        add_run<int>(op, {base + in_group, nullptr, lanes, 0, in_group, lanes, share_of(length - in_group, shift)},
+                     quads);
     }
 
-    HL_INLINE void read_class(int which, int count) const
+    static HL_INLINE int shift_of(int which)
     {
-        const int shift = which == in_packs ? __builtin_ctz(warpSize) : smaller(2 * which, 5);
+        return which == in_packs ? __builtin_ctz(warpSize) : smaller(2 * which, 5);
+    }
+
+    /* What the longest of the lanes' lengths needs. */
+    static HL_INLINE int quads_for(int length, int shift)
+    {
+        const int in_quad = HL_QUAD << shift;
+
+        return __any(length > 2 * in_quad) ? 3 + __any(length > 3 * in_quad) : 1 + __any(length > in_quad);
+    }
+
+    HL_INLINE void read_class(int which, int count, int quads) const
+    {
+        const int shift = shift_of(which);
 
 #pragma GCC unroll 1
         for (int next = 0; next < count; next += warpSize >> shift) {
             const int taken = next + (lane >> shift);
-            task &of = ours.of_lane[ours.queue[smaller(taken, count - 1)]];
+            const int owner = ours.queue[smaller(taken, count - 1)];
+            task &of = ours.of_lane[owner];
             Op op{{shaped.job}};
 
             if (which == in_packs)
-                read_in_packs(op, of);
+                read_in_packs(op, owner);
             else
-                read_singly(op, of.begin, taken < count ? static_cast<int>(of.length) : 0, shift);
+                read_singly(op, of.begin, taken < count ? static_cast<int>(of.length) : 0, shift, quads);
 
             const partial value = merge_lanes(op, op.total(), 1 << shift);
 
-            if (taken < count && lane % (1 << shift) == 0)
+            if (taken < count && (lane & ((1 << shift) - 1)) == 0)
                 of.result = value;
         }
     }
@@ -125,13 +152,15 @@ private:
         for (u64 left = __ballot(my_class != idle); left; left = __ballot(my_class != idle)) {
             const int which = __shfl(my_class, __builtin_ctzll(left));
             const u64 members = __ballot(my_class == which);
+            const int quads =
+                quads_for(my_class == which ? static_cast<int>(ours.of_lane[lane].length) : 0, shift_of(which));
 
             if (my_class == which) {
                 ours.queue[__builtin_popcountll(members & ((u64{1} << lane) - 1))] = static_cast<u8>(lane);
                 my_class = idle;
             }
             __syncwarp();
-            read_class(which, __builtin_popcountll(members));
+            read_class(which, __builtin_popcountll(members), quads);
             __syncwarp();
         }
     }
@@ -167,34 +196,53 @@ private:
         return whole;
     }
 
-    /* False if the offsets are bad. */
-    HL_INLINE bool reduce_batch(i64 segment, bool active, i64 begin, i64 end) const
+    /* Gives each lane its segment's result, and returns whether that is whole. Only a batch at an edge can have splits.
+     */
+    HL_INLINE bool reduce_mixed(i64 segment, bool active, bool at_edge, bounds of, partial &value) const
     {
-        if (const u64 bad = __ballot(active && !offset.is_sound(begin, end))) {
-            if (lane == __builtin_ctzll(bad))
-                offset.complain_of_pair(segment, begin, end);
-            return false;
-        }
-
-        const i64 length = end - begin;
-        const i64 lead = offset.position(segment, begin) - ours.start;
-        const i64 room = ours.stretch - lead;
-
-        active = active && room > 0;
-
-        const bool split = active && (lead < 0 || length + offsets::weight > room);
+        const i64 length = of.end - of.begin;
         task &mine = ours.of_lane[lane];
+        bool split = false;
 
-        mine = {begin, length, smaller(larger<i64>(-lead, 0), length), smaller(room, length), Op{{shaped.job}}.total()};
+        if (at_edge) {
+            const i64 lead = lead_of(segment, of.begin);
+
+            active = active && lead < ours.stretch;
+            split = active && (lead < 0 || lead + length + offsets::weight > ours.stretch);
+        }
+        if (lane == 0)
+            ours.batch = segment;
+        mine = {of.begin, length, value};
         read_batch(split ? in_packs : active && length ? class_of(length) : idle);
-
-        partial value = mine.result;
-
-        if (__any(split))
+        value = mine.result;
+        if (at_edge && __any(split))
             active &= join(value, split, offset.position(segment, mine.begin), mine.length);
-        if (active)
-            Op{{shaped.job}}.finish(value, {result_at(shaped, segment), mine.length,
-                                            split || class_of(mine.length) == in_packs ? x + mine.begin : nullptr});
+        return active;
+    }
+
+    /* False if the offsets are bad. */
+    HL_INLINE bool reduce_batch(i64 segment, bool at_edge, bounds of) const
+    {
+        const i64 length = of.end - of.begin;
+        const bool sound = offset.is_sound(of.begin, of.end);
+        Op op{{shaped.job}};
+        partial value = op.total();
+        bool whole = true;
+        const bool all_short = !at_edge && __all(sound && length <= shortest_class);
+
+        if (all_short) {
+            read_singly(op, of.begin, static_cast<int>(length), 0, quads_for(static_cast<int>(length), 0));
+            value = op.total();
+        } else if (const u64 bad = __ballot(!sound)) {
+            if (lane == __builtin_ctzll(bad))
+                offset.complain_of_pair(segment, of.begin, of.end);
+            return false;
+        } else {
+            whole = reduce_mixed(segment, segment < ours.stop, at_edge, of, value);
+        }
+        if (whole)
+            op.finish(value, {result_at(shaped, segment), length,
+                              !all_short && (at_edge || class_of(length) == in_packs) ? x + of.begin : nullptr});
         return true;
     }
 
@@ -235,22 +283,23 @@ public:
     {
         const i64 first = take_stretch();
 
-        if (first < 0)
+        if (first < 0 || first >= ours.stop)
             return;
 
-        i64 begin = offset[smaller(first + lane, ours.stop)];
-        i64 end = offset[smaller(first + lane + 1, ours.stop)];
+        bounds next = bounds_of(shaped, smaller(first + lane, ours.stop - 1));
+        bool at_edge = true;
 
+        /* A lane past the last segment repeats it, and does nothing with it. */
 #pragma GCC unroll 1
-        for (i64 segment = first + lane; segment - lane < ours.stop; segment += warpSize) {
-            const i64 next_begin = offset[smaller(segment + warpSize, ours.stop)];
-            const i64 next_end = offset[smaller(segment + warpSize + 1, ours.stop)];
+        for (i64 segment = first + lane;; segment += warpSize, at_edge = false) {
+            const i64 left = ours.stop - (segment - lane);
+            const bounds now = next;
 
-            if (shaped.offsets && segment + batches_ahead * warpSize < ours.stop)
+            next = bounds_of(shaped, smaller(segment + warpSize, ours.stop - 1));
+            if (shaped.offsets && left > (batches_ahead + 1) * warpSize)
                 prefetch(offset_address(shaped, segment + batches_ahead * warpSize));
-            if (!reduce_batch(segment, segment < ours.stop, begin, end))
+            if (!reduce_batch(segment, at_edge || left <= warpSize, now) || left <= warpSize)
                 return;
-            begin = next_begin, end = next_end;
         }
     }
 };
@@ -263,6 +312,8 @@ HL_INLINE void reduce_segments(const hl_shaped_job &shaped)
 
     segments<Op>(shaped, of_warp[threadIdx.x / warpSize]).run();
 
+    if (!shaped.offsets)
+        return;
     /* After bad offsets, some split segments may still be waiting for warps that gave up. */
     publish_to_block();
     if (!is_last_of(gridDim.x, &scratch->finished_blocks) ||

@@ -27,7 +27,7 @@ struct settlement {
 
             while (bad < size - 1 && hl_accumulator_word_valid(bad, theirs[bad]))
                 bad++;
-            complain(job, {HL_COMPLAINT_BAD_WORD, bad, theirs[bad], 0, 0});
+            complain(job, {HL_COMPLAINT_BAD_WORD, bad, theirs[bad], 0, 0, 0});
         }
         return false;
     }

@@ -24,26 +24,26 @@ class strided {
     const hl_sharing &sharing = shaped.sharing;
     const hiplaunch_axis &inner = layout.reduced[0];
     const int lanes = static_cast<int>(sharing.lanes);
+    const int shift = __builtin_ctz(sharing.lanes);
     const int lane = static_cast<int>(threadIdx.x) & (lanes - 1);
     const slots<partial> partials{shaped.scratch->partials};
 
-    /* A short run keeps too few loads in flight, so each lane also fetches one element of a later result. */
-    HL_INLINE i64 element_to_fetch() const
+    HL_INLINE int quads() const
     {
-        const auto extent = static_cast<u32>(inner.extent);
-
-        if (!sharing.ahead)
-            return 0;
-        return sharing.ahead * layout.kept[0].stride +
-               (lanes > 1 ? lane * extent / lanes : threadIdx.x % extent) * inner.stride;
+        return (share_of(static_cast<int>(smaller<i64>(inner.extent, HL_RUN_LOADS * lanes)), shift) + HL_QUAD - 1) /
+               HL_QUAD;
     }
+
+    /* The groups of a warp stay together, for the shuffles, so each loop goes by the warp's first. */
+    HL_INLINE u32 group_in_warp() const { return threadIdx.x % warpSize >> shift; }
+    HL_INLINE u32 group() const { return (blockIdx.x * HL_BLOCK_THREADS + threadIdx.x) >> shift; }
+    HL_INLINE u32 groups() const { return gridDim.x * HL_BLOCK_THREADS >> shift; }
 
     HL_INLINE void read(Op &op, i64 origin, u32 part) const
     {
         const auto *x = static_cast<const bits *>(shaped.job.x) + origin;
         const auto *y = static_cast<const bits *>(shaped.job.y);
         const int piece_size = HL_RUN_LOADS * lanes;
-        const bool brief = inner.extent <= HL_BRIEF_RUN_LOADS * lanes;
         i64 run = 0, piece = part, run_step = 0, piece_step = sharing.parts;
 
         if (sharing.parts > 1 && sharing.parts >= sharing.pieces) {
@@ -60,8 +60,8 @@ class strided {
                          {x + hl_layout_run(&layout, run) + first * inner.stride,
                           Op::operands == 2 ? y + first * layout.y_stride : y, lanes * inner.stride,
                           lanes * layout.y_stride, run * inner.extent + first, lanes,
-                          static_cast<int>(smaller<i64>(inner.extent - first, piece_size))},
-                         brief);
+                          share_of(static_cast<int>(smaller<i64>(inner.extent - first, piece_size)), shift)},
+                         quads());
             run += run_step, piece += piece_step;
             if (piece >= sharing.pieces)
                 run++, piece -= sharing.pieces;
@@ -77,19 +77,44 @@ class strided {
 public:
     HL_INLINE explicit strided(const hl_shaped_job &of) : shaped(of) {}
 
+    /*
+     * For results of one short run each, along one axis, where the cost of finding a result would exceed that of
+     * reading it. Where they keep too few loads in flight, each lane also fetches an element of a later one.
+     */
+    HL_INLINE void run_short() const
+    {
+        const hl_kept_axis &kept = layout.kept[0];
+        const auto extent = static_cast<u32>(inner.extent);
+        const int count = share_of(static_cast<int>(extent) - lane, shift);
+        const i64 fetched = lanes > 1 ? lane * extent >> shift : threadIdx.x % extent;
+        const i64 to_fetch = sharing.ahead * kept.stride + (fetched - lane) * inner.stride;
+        const bits *x = static_cast<const bits *>(shaped.job.x) + group() * kept.stride + lane * inner.stride;
+        auto *result = static_cast<char *>(result_at(shaped, group()));
+
+#pragma GCC unroll 1
+        for (i64 left = layout.results - group(); left + group_in_warp() > 0; left -= groups()) {
+            Op op{{shaped.job}};
+
+            if (sharing.ahead && left > sharing.ahead)
+                prefetch(x + to_fetch);
+            add_run<i64>(op, {x, nullptr, lanes * inner.stride, 0, lane, lanes, left > 0 ? count : 0}, quads());
+
+            const partial value = merge_lanes(op, op.total(), lanes);
+
+            if (lane == 0 && left > 0)
+                op.finish(value, {result, layout.length, nullptr});
+            x += groups() * kept.stride;
+            result += groups() * shaped.result_bytes;
+        }
+    }
+
     HL_INLINE void run() const
     {
-        const int shift = __builtin_ctz(lanes);
         const i64 items = layout.results * sharing.parts;
         const u32 merged = sharing.earlier_parts ? HL_MERGED_BY_LANE * lanes : 1;
-        const i64 to_fetch = element_to_fetch();
-        const u32 in_warp = threadIdx.x % warpSize;
 
-        /* A warp stays together, for the shuffles. */
 #pragma GCC unroll 1
-        for (i64 first = (blockIdx.x * HL_BLOCK_THREADS + threadIdx.x - in_warp) >> shift; first < items;
-             first += gridDim.x * HL_BLOCK_THREADS >> shift) {
-            const i64 item = first + (in_warp >> shift);
+        for (i64 item = group(); item - group_in_warp() < items; item += groups()) {
             const u32 part = sharing.parts > 1 ? static_cast<u32>(item) / static_cast<u32>(layout.results) : 0;
             const i64 nth = item - part * layout.results;
             const hl_origin origin = hl_layout_origin(&layout, item < items ? nth : 0);
@@ -101,8 +126,6 @@ public:
 
                 value = partials.merge(op, slot_of(nth, part * merged + lane), slot_of(0, lanes), slot_of(0, end));
             } else if (item < items) {
-                if (sharing.ahead && nth + sharing.ahead < layout.results)
-                    prefetch(static_cast<const bits *>(shaped.job.x) + origin.element + to_fetch);
                 read(op, origin.element, part);
                 value = op.total();
             }
@@ -120,7 +143,10 @@ public:
 template <class Op>
 HL_INLINE void reduce_strided(const hl_shaped_job &shaped)
 {
-    strided<Op>(shaped).run();
+    if (Op::operands == 1 && shaped.sharing.short_runs)
+        strided<Op>(shaped).run_short();
+    else
+        strided<Op>(shaped).run();
 }
 
 } // namespace hl

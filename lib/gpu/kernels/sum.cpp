@@ -11,6 +11,8 @@ struct sum : reader_of<typename Format::bits> {
     using wide = typename Format::wide;
     using partial = double;
 
+    static constexpr bool ignores_zero = true;
+
     const bits keep = static_cast<bits>(this->job.op == HIPLAUNCH_ASUM ? ~this->job.sign : ~u64{0});
     double running = 0;
 

@@ -25,6 +25,8 @@ struct reader_of {
     static constexpr int rows = Loads / Operands;
     static constexpr int run_loads =
         (sizeof(Bits) == 8 && RunLoads == HL_RUN_LOADS ? RunLoads / 2 : RunLoads) / Operands;
+    /* An op that sets this may be given zeros for elements that are not there. */
+    static constexpr bool ignores_zero = false;
 
     const hl_job &job;
 };
