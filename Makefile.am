@@ -29,6 +29,7 @@ include bench/Makemodule.am
 include tests/Makemodule.am
 include tests/core/Makemodule.am
 include tests/cc/Makemodule.am
+include tests/collectives/Makemodule.am
 include tests/cpu/Makemodule.am
 include tests/gpu/Makemodule.am
 include tests/include/Makemodule.am

@@ -2,6 +2,8 @@
 /* The peers on an NVIDIA GPU. Each is called in its quickest way: scratch made beforehand, and no wait. */
 #include "cuda_peers.h"
 
+#include <hiplaunch/reduce.hpp>
+
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
 #include <cub/version.cuh>
@@ -82,6 +84,10 @@ auto by_type(const T *, ForFloat for_float, ForDouble for_double)
         return for_double;
 }
 
+struct own_plus {
+    __device__ float operator()(float a, float b) const { return a + b; }
+};
+
 } // namespace
 
 #if HAVE_REPRODUCIBLE_SUM
@@ -139,6 +145,27 @@ hiplaunch_status cub_reproducible_sum([[maybe_unused]] const job *job)
 #else
     die("CUB %s has no gpu_to_gpu sum", cub_version());
 #endif
+}
+
+hiplaunch_status own_operator_sum(const job *job)
+try {
+    /* It is never destroyed, as the stream that it wraps goes first. */
+    static const auto *queue = new hiplaunch::stream(hiplaunch::device("nvidia"), stream_of(job));
+
+    hiplaunch::reduce(*queue, static_cast<const float *>(job->x), job->n, static_cast<float *>(job->result), 0.0f,
+                      own_plus{});
+    return HIPLAUNCH_OK;
+} catch (const hiplaunch::error &error) {
+    die("hiplaunch::reduce failed: %s", error.what());
+}
+
+hiplaunch_status cub_own_operator_sum(const job *job)
+{
+    size_t bytes = scratch_bytes;
+
+    return checked(cub::DeviceReduce::Reduce(scratch(), bytes, static_cast<const float *>(job->x),
+                                             static_cast<float *>(job->result), static_cast<int>(job->n), own_plus{},
+                                             0.0f, stream_of(job)));
 }
 
 hiplaunch_status cub_segmented_sum(const job *job)

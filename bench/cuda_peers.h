@@ -16,6 +16,10 @@ bool cub_has_reproducible_sum(void);
 hiplaunch_status cub_sum(const struct job *job);
 hiplaunch_status cub_reproducible_sum(const struct job *job);
 
+/* The sum of F32 with an operator that neither knows: hiplaunch::reduce, and cub::DeviceReduce::Reduce. */
+hiplaunch_status own_operator_sum(const struct job *job);
+hiplaunch_status cub_own_operator_sum(const struct job *job);
+
 /* The segments of the job's shape. */
 hiplaunch_status cub_segmented_sum(const struct job *job);
 

@@ -142,6 +142,21 @@ static void run_sum(struct report *report)
     }
 }
 
+static void run_own(struct report *report)
+{
+    const struct reduction sum = {HIPLAUNCH_SUM, HIPLAUNCH_F32, 0};
+
+    report->method = thorough;
+    for (int power = 16; power <= 28; power += 4) {
+        if (row(report, "own sum f32 2^%d", power)) {
+            struct job ours = reduction_job(&report->arena, sum, (struct input){.n = (int64_t)1 << power});
+
+            ours.call = own_operator_sum;
+            row_compare(report, ours, "CUB", peer_job(ours, cub_own_operator_sum), power == 28 ? 0.95 : NO_TARGET);
+        }
+    }
+}
+
 static void compare_op(struct report *report, struct reduction reduction, struct input input)
 {
     double target = hiplaunch_type_size(reduction.type) <= 2 ? 0.75 : 0.9;
@@ -248,6 +263,7 @@ int main(int argc, char **argv)
         {"segments", "segments of 2^26 f32: the sum against read speed and CUB, other ops against the sum",
          run_segments},
         {"axes", "axes of about 2^26 f32: the sum against read speed, other ops against the sum", run_axes},
+        {"own", "hiplaunch::reduce with a user's sum against CUB's Reduce, by size", run_own},
     };
     struct report report = report_parse(argc, argv, groups, COUNT_OF(groups));
     char peers[64];

@@ -10,6 +10,8 @@
 #include "core/objects.h"
 #include "reduce/request.h"
 
+struct hiplaunch_borrower_;
+
 enum hl_memory_kind { HL_MEMORY_DEVICE, HL_MEMORY_PINNED };
 
 /* A launch that has passed its checks. */
@@ -66,6 +68,8 @@ struct hl_backend {
     hiplaunch_status (*kernel_block)(hiplaunch_kernel *kernel, uint32_t shared_bytes, uint32_t *threads);
     /* The grid is not empty. */
     hiplaunch_status (*launch)(hiplaunch_stream *stream, const struct hl_launch *launch);
+    /* NULL if a launch is over when it returns, since its scratch then need not be the stream's. */
+    hiplaunch_status (*lend_scratch)(hiplaunch_stream *stream, const struct hiplaunch_borrower_ *borrower);
 
     /* With HIPLAUNCH_RESULT_HOST, these wait and deliver the results. */
     hiplaunch_status (*reduce)(hiplaunch_stream *stream, const struct hl_reduction *request);

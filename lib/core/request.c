@@ -89,17 +89,21 @@ hiplaunch_status hl_check_pointer(const char *name, const void *pointer, uint32_
     return HIPLAUNCH_OK;
 }
 
-hiplaunch_status hl_check_array(const char *name, const void *start, hiplaunch_type type, int64_t n)
+hiplaunch_status hl_check_elements(const char *name, const void *start, int64_t n, size_t size, uint32_t alignment)
 {
-    uint32_t size = hl_types[type].size;
     int64_t bytes;
 
     if (n < 0)
         return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT, "n is %" PRId64 ", which is negative", n);
     if (__builtin_mul_overflow(n, (int64_t)size, &bytes) || (uint64_t)bytes > UINTPTR_MAX - (uintptr_t)start)
         return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT,
-                       "n is %" PRId64 ", and that many elements of %u bytes overflow the address space", n, size);
-    return n || start ? hl_check_pointer(name, start, size) : HIPLAUNCH_OK;
+                       "n is %" PRId64 ", and that many elements of %zu bytes overflow the address space", n, size);
+    return n || start ? hl_check_pointer(name, start, alignment) : HIPLAUNCH_OK;
+}
+
+hiplaunch_status hl_check_array(const char *name, const void *start, hiplaunch_type type, int64_t n)
+{
+    return hl_check_elements(name, start, n, hl_types[type].size, hl_types[type].size);
 }
 
 hiplaunch_status hl_request_settle(struct hl_reduction *request, bool dot)

@@ -8,6 +8,7 @@
 
 hiplaunch_status hl_check_known(hiplaunch_op op, hiplaunch_type type, uint32_t flags);
 hiplaunch_status hl_check_pointer(const char *name, const void *pointer, uint32_t alignment);
+hiplaunch_status hl_check_elements(const char *name, const void *start, int64_t n, size_t size, uint32_t alignment);
 hiplaunch_status hl_check_array(const char *name, const void *start, hiplaunch_type type, int64_t n);
 
 /* Checks the op, type and flags, clears the flags that would change nothing, and sets result_bytes. */

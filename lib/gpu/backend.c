@@ -49,6 +49,7 @@ const struct hl_backend hl_gpu_backend = {
     .kernel_find = hl_gpu_kernel_find,
     .kernel_link = hl_gpu_kernel_link,
     .kernel_block = hl_gpu_kernel_block,
+    .lend_scratch = hl_gpu_lend_scratch,
     .launch = hl_gpu_launch,
     .reduce = hl_gpu_reduce,
     .reduce_strided = hl_gpu_reduce_strided,

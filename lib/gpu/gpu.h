@@ -70,6 +70,9 @@ hiplaunch_status hl_gpu_event_elapsed(hiplaunch_event *start, hiplaunch_event *s
 hiplaunch_status hl_gpu_stream_wait(hiplaunch_stream *stream, hiplaunch_event *event);
 void hl_gpu_event_close(hiplaunch_event *event);
 
+/* loan.c */
+hiplaunch_status hl_gpu_lend_scratch(hiplaunch_stream *stream, const struct hiplaunch_borrower_ *borrower);
+
 /* memory.c */
 hiplaunch_status hl_gpu_allocate(const struct hl_gpu *gpu, enum hl_memory_kind kind, size_t bytes, void **memory);
 hiplaunch_status hl_gpu_release(const struct hl_gpu *gpu, enum hl_memory_kind kind, void *memory);

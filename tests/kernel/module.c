@@ -182,3 +182,19 @@ HIPLAUNCH_KERNEL(active_lanes, (unsigned long long *, out))
     if (threadIdx.x % 3 == 0)
         out[threadIdx.x] = __activemask();
 }
+
+/* Block reductions */
+
+HIPLAUNCH_KERNEL(block_numbers, (const signed char *, bytes), (const float *, floats), (long long *, integers),
+                 (float *, out))
+{
+    const signed char byte = bytes[place()];
+    unsigned i = place() * 3;
+
+    integers[i] = hiplaunch_block_sum(byte);
+    integers[i + 1] = hiplaunch_block_min(byte * (1LL << 40));
+    integers[i + 2] = hiplaunch_block_max((unsigned)byte);
+    out[i] = hiplaunch_block_sum(floats[place()]);
+    out[i + 1] = hiplaunch_block_min(floats[place()]);
+    out[i + 2] = (float)hiplaunch_block_max((double)floats[place()]);
+}

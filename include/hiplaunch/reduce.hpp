@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: MIT */
+/**
+ * @file
+ * @brief Reductions of whole arrays with the program's own types and operators, for C++14 and later.
+ *
+ * Each is one kernel, which is compiled with the calling file and runs where hiplaunch::launch() does. It works in the
+ * stream's scratch, or under a capture in the graph's. The bits repeat for the same build, device, count and pointer
+ * alignment, and on the CPU at any thread count.
+ */
+#ifndef HIPLAUNCH_REDUCE_HPP
+#define HIPLAUNCH_REDUCE_HPP
+
+#include <hiplaunch/detail/reduce.hpp>
+
+namespace hiplaunch {
+
+/**
+ * Merges `transform(x[0])`, `transform(x[1])` and so on, in that order. On a GPU it does not wait.
+ *
+ * The two functions are objects or lambdas that device code can call, with no other effect. Under nvcc a lambda is
+ * `__device__` and needs `--extended-lambda`.
+ *
+ * @tparam Element Trivially copyable.
+ * @tparam T Trivially copyable and assignable, of at most 1,024 bytes.
+ * @param queue The stream.
+ * @param x Device memory, aligned as one element. With no elements it may be null.
+ * @param n How many elements there are.
+ * @param[out] result Device memory.
+ * @param identity The value that @p op leaves any other unchanged by, on either side. It is the result of no elements,
+ * and may be merged in any number of times.
+ * @param op `T op(T earlier, T later)`, which must be associative and need not commute. It may also be called on
+ * pairs whose result is dropped.
+ * @param transform Takes an element and gives what converts to T.
+ * @throws error As hiplaunch::launch() does, or with @ref HIPLAUNCH_ERROR_INVALID_ARGUMENT: @p n is negative or too
+ * large, a pointer is null or misaligned, or the GPU's runtime says that it cannot reach the memory.
+ */
+template <class Element, class T, class Op, class Transform>
+void transform_reduce(const stream &queue, const Element *x, int64_t n, T *result, detail::exactly<T> identity, Op op,
+                      Transform transform)
+{
+    detail::run_reduction<detail::native_method>(queue, x, n, result, identity, op, transform, 0);
+}
+
+/**
+ * As the transform_reduce() that takes a result's address, but it waits, and so cannot be captured.
+ * @return The result, which has the type of @p identity.
+ */
+template <class Element, class T, class Op, class Transform>
+T transform_reduce(const stream &queue, const Element *x, int64_t n, T identity, Op op, Transform transform)
+{
+    T result = identity;
+
+    detail::run_reduction<detail::native_method>(queue, x, n, &result, identity, op, transform, HIPLAUNCH_RESULT_HOST);
+    return result;
+}
+
+/** As transform_reduce(), of the elements themselves, converted to T. On a GPU it does not wait. */
+template <class Element, class T, class Op>
+void reduce(const stream &queue, const Element *x, int64_t n, T *result, detail::exactly<T> identity, Op op)
+{
+    hiplaunch::transform_reduce(queue, x, n, result, identity, op, detail::unchanged{});
+}
+
+/** As the transform_reduce() that waits and returns its result, of the elements themselves, converted to T. */
+template <class Element, class T, class Op>
+T reduce(const stream &queue, const Element *x, int64_t n, T identity, Op op)
+{
+    return hiplaunch::transform_reduce(queue, x, n, identity, op, detail::unchanged{});
+}
+
+} // namespace hiplaunch
+
+#endif
