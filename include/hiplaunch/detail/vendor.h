@@ -36,14 +36,36 @@ HIPLAUNCH_INTRINSIC_ void hiplaunch_sync_warp_(unsigned long long = 0)
 
 #else
 
-/* NVIDIA dropped the calls without masks. These are macros because its headers still declare them for the host. */
-#define __shfl(...) __shfl_sync(~0U, __VA_ARGS__)
-#define __shfl_up(...) __shfl_up_sync(~0U, __VA_ARGS__)
-#define __shfl_down(...) __shfl_down_sync(~0U, __VA_ARGS__)
-#define __shfl_xor(...) __shfl_xor_sync(~0U, __VA_ARGS__)
+/*
+ * NVIDIA dropped the calls without masks, but its headers still declare them for the host, so macros stand in. The
+ * shuffles only rename, which leaves valid the overloads that <cuda_fp16.h> declares if it comes later.
+ */
+#define __shfl(...) hiplaunch_shfl_(__VA_ARGS__)
+#define __shfl_up(...) hiplaunch_shfl_up_(__VA_ARGS__)
+#define __shfl_down(...) hiplaunch_shfl_down_(__VA_ARGS__)
+#define __shfl_xor(...) hiplaunch_shfl_xor_(__VA_ARGS__)
 #define __ballot(...) static_cast<unsigned long long>(__ballot_sync(~0U, __VA_ARGS__))
 #define __all(...) __all_sync(~0U, __VA_ARGS__)
-#define __any(...) __any_sync(~0U, __VA_ARGS__)
+/* With no parameters, because libcu++ has a class of this name. */
+#define __any hiplaunch_any_
+
+HIPLAUNCH_INTRINSIC_ int hiplaunch_any_(int predicate)
+{
+    return __any_sync(~0U, predicate);
+}
+
+#define HIPLAUNCH_DEFINE_SHUFFLE_(name, Operand)                                                  \
+    extern "C++" template <class T>                                                               \
+    __device__ __forceinline__ auto hiplaunch_##name##_(T value, Operand operand, int width = 32) \
+        ->decltype(__##name##_sync(~0U, value, operand, width))                                   \
+    {                                                                                             \
+        return __##name##_sync(~0U, value, operand, width);                                       \
+    }
+
+HIPLAUNCH_DEFINE_SHUFFLE_(shfl, int)
+HIPLAUNCH_DEFINE_SHUFFLE_(shfl_up, unsigned)
+HIPLAUNCH_DEFINE_SHUFFLE_(shfl_down, unsigned)
+HIPLAUNCH_DEFINE_SHUFFLE_(shfl_xor, int)
 
 HIPLAUNCH_INTRINSIC_ unsigned __lane_id()
 {
