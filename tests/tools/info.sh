@@ -22,7 +22,7 @@ expect_text "$(cat err)" 'NO_DEVICE'
 
 expect_exit 1 with_wrong_sums "$info" --device=cpu --self-test
 expect_text "$(cat out)" 'reduce, sum +failed: .* of f32'
-expect_text "$(tail -n 1 out)" '^[0-9]+ passed, 1 failed, 0 skipped$'
+expect_text "$(tail -n 1 out)" '^[0-9]+ passed, 4 failed, 0 skipped$'
 
 need_reductions
 expect_exit 0 "$info" --self-test

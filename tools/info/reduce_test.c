@@ -256,6 +256,16 @@ static void check_op(struct trial *trial, int op)
     }
 }
 
+struct check reduction_check(const hiplaunch_device *device)
+{
+    struct check check = {0};
+
+    if (!device_number(device, HIPLAUNCH_PROPERTY_CAN_REDUCE))
+        conclude(&check, SKIPPED, "the library was built with no code for %s",
+                 device_text(device, HIPLAUNCH_PROPERTY_TARGET));
+    return check;
+}
+
 void test_reductions(struct self_test *test)
 {
     hiplaunch_device *device = test->context.device;
@@ -264,11 +274,8 @@ void test_reductions(struct self_test *test)
         .device = test->context.stream, .cpu = cpu.stream, .x = allocate(LONGEST, 8), .y = allocate(LONGEST, 8)};
     void *memory = NULL;
     hiplaunch_status status = hiplaunch_malloc(device, sizeof(struct memory), &memory);
-    struct check start = {0};
+    struct check start = reduction_check(device);
 
-    if (!device_number(device, HIPLAUNCH_PROPERTY_CAN_REDUCE))
-        conclude(&start, SKIPPED, "the library was built with no code for %s",
-                 device_text(device, HIPLAUNCH_PROPERTY_TARGET));
     if (status)
         conclude(&start, FAILED, "%s", hiplaunch_last_error());
     trial.memory = memory;

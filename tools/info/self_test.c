@@ -66,6 +66,7 @@ bool run_self_test(const char *spec, struct json *json)
     }
     test_launches(&test);
     test_reductions(&test);
+    test_shapes(&test);
     if (json) {
         json_close(json, ']');
         for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)

@@ -30,5 +30,9 @@ void report_check(struct self_test *test, const struct check *check);
 
 void test_launches(struct self_test *test);
 void test_reductions(struct self_test *test);
+void test_shapes(struct self_test *test);
+
+/* A check that has been skipped already if the device cannot reduce. */
+struct check reduction_check(const hiplaunch_device *device);
 
 #endif
