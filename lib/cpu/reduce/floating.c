@@ -222,6 +222,12 @@ static void finish_run_sums(const struct hl_task *task, struct hl_runs *runs)
     task->loops->run_sums(runs, task->request->type, hl_task_term(task));
 }
 
+/* Whether a run is read sooner an element at a time than as a chunk, whose vector loop takes this long to start. */
+static bool is_short(const struct hl_runs *runs, size_t index)
+{
+    return runs->length[index] <= (runs->stride == 1 ? 24 : HL_LONGEST_SCALAR_RUN);
+}
+
 /* False if the product left the normal range on the way. */
 INLINE bool multiply_run(hiplaunch_type type, const struct hl_runs *runs, size_t index, double *values)
 {
@@ -262,7 +268,7 @@ INLINE void finish_typed_runs(hiplaunch_type type, const struct hl_task *task, s
     for (size_t i = 0; i < runs->count; i++) {
         double values[2];
 
-        if (!hl_run_is_short(runs, i) ||
+        if (!is_short(runs, i) ||
             !(moments ? describe_run(type, runs, i, values) : multiply_run(type, runs, i, values))) {
             hl_runs_leave(runs, i);
             continue;

@@ -38,12 +38,6 @@ struct hl_fold {
 
 const struct hl_fold *hl_task_fold(const struct hl_task *task);
 
-/* Whether a run is read sooner an element at a time than as a chunk, whose vector loop takes this long to start. */
-static inline bool hl_run_is_short(const struct hl_runs *runs, size_t index)
-{
-    return runs->length[index] <= (runs->stride == 1 ? 24 : HL_LONGEST_SCALAR_RUN);
-}
-
 /* integer.c */
 extern const struct hl_fold hl_fold_integer_sum, hl_fold_integer_product, hl_fold_count;
 extern const struct hl_fold hl_fold_and, hl_fold_or, hl_fold_xor;

@@ -135,14 +135,14 @@ static void take_columns(const struct hl_task *task, const struct hl_block *bloc
     WITH_SIZE(task->type->size, take_sized_columns, task, block, partials);
 }
 
-INLINE void step_runs(hiplaunch_op op, size_t size, struct rule rule, struct hl_runs *runs)
+INLINE void step_runs(hiplaunch_op op, size_t size, struct rule rule, struct hl_runs *restrict runs)
 {
     bool bitwise = op == HIPLAUNCH_AND || op == HIPLAUNCH_OR || op == HIPLAUNCH_XOR;
 
     for (size_t index = 0; index < runs->count; index++) {
         uint64_t total = rule.empty;
 
-        if (!hl_run_is_short(runs, index)) {
+        if (runs->length[index] > HL_LONGEST_SCALAR_RUN) {
             hl_runs_leave(runs, index);
             continue;
         }

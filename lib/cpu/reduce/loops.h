@@ -61,6 +61,11 @@ struct hl_runs {
     int64_t stride; /* in elements */
     size_t count;
     int64_t start[HL_RUNS], length[HL_RUNS];
+    /* Whether all have one length, and start `pitch` elements apart. */
+    bool even;
+    int64_t pitch;
+    /* No gap lies between the first start and this. It is INT64_MIN if there may be one anywhere. */
+    int64_t solid_end;
     unsigned char *result;
     size_t step; /* the bytes from one result to the next */
     size_t left_count;
@@ -140,6 +145,8 @@ struct hl_loops {
     void (*column_keys)(const struct hl_block *block, const struct hl_order *order, void *keys, void *rows);
     /* Gives the root of a sum of squares. It leaves any run that meets a NaN, an overflow or an underflow. */
     void (*run_sums)(struct hl_runs *runs, hiplaunch_type type, enum hl_term term);
+    /* Gives the index of the largest key, or its value. It leaves only long runs. */
+    void (*run_picks)(struct hl_runs *runs, size_t size, const struct hl_order *order, bool gives_index);
 
     /* The chunk has at most HL_EXACT_TERMS elements. */
     void (*terms)(const struct hl_chunk *chunk, enum hl_term term, struct hl_terms *terms);

@@ -2,8 +2,6 @@
 /* The ops that pick an element, and give its value or its index. */
 #include "cpu/reduce/element.h"
 #include "cpu/reduce/fold.h"
-#include "cpu/reduce/gather.h"
-#include "cpu/reduce/specialise.h"
 #include "reduce/order.h"
 
 /* For MINMAX, that of its first value. */
@@ -145,43 +143,19 @@ static void take_column_indexes(const struct hl_task *task, const struct hl_bloc
     }
 }
 
-/* Writes the value or the index to entry `slot` of each short run's result. */
-INLINE void search_runs(size_t size, struct hl_order order, const struct hl_runs *runs, bool gives_index, size_t slot)
-{
-    for (size_t index = 0; index < runs->count; index++) {
-        unsigned char *result = runs->result + index * runs->step;
-        uint64_t best = 0;
-        int64_t place = 0;
-
-        if (!hl_run_is_short(runs, index))
-            continue;
-        for (int64_t i = 0; i < runs->length[index]; i++) {
-            uint64_t key = hl_order_key(&order, (uint32_t)size, hl_run_bits(runs, size, index, i));
-
-            place = key > best ? i : place;
-            best = larger(best, key);
-        }
-        if (gives_index)
-            hl_element_store(result, sizeof place, 0,
-                             runs->length[index] && best >= order.floor ? (uint64_t)place : UINT64_MAX);
-        else
-            hl_element_store(result, size, slot, hl_order_value(&order, (uint32_t)size, best));
-    }
-}
-
 static void finish_runs(const struct hl_task *task, struct hl_runs *runs)
 {
     struct hl_order order = order_of(task, pick_of(task->request->op));
 
-    if (hl_ops[task->request->op].result == HL_RESULT_INT64)
-        WITH_SIZE(task->type->size, search_runs, order, runs, true, 0);
-    else
-        WITH_SIZE(task->type->size, search_runs, order, runs, false, 0);
-    if (task->request->op == HIPLAUNCH_MINMAX)
-        WITH_SIZE(task->type->size, search_runs, order_of(task, HL_PICK_LARGEST), runs, false, 1);
-    for (size_t index = 0; index < runs->count; index++)
-        if (!hl_run_is_short(runs, index))
-            hl_runs_leave(runs, index);
+    task->loops->run_picks(runs, task->type->size, &order, hl_ops[task->request->op].result == HL_RESULT_INT64);
+    if (task->request->op != HIPLAUNCH_MINMAX)
+        return;
+    /* This leaves the same runs again. */
+    order = order_of(task, HL_PICK_LARGEST);
+    runs->left_count = 0;
+    runs->result += task->type->size;
+    task->loops->run_picks(runs, task->type->size, &order, false);
+    runs->result -= task->type->size;
 }
 
 const struct hl_fold hl_fold_value = {{.key = {0, 0}}, take_value,         merge_value,

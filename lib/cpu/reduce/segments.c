@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Segments on the CPU. Threads claim pieces of equal cost, which counts both elements and segments. The few segments
- * that would hold one thread up are put off, and then shared one by one. A segment's bits depend only on its elements.
+ * that would hold one thread up are put off, and then shared one by one. Neither changes any bits.
  */
 #include "cpu/mode.h"
 #include "cpu/reduce/gather.h"
@@ -76,6 +76,8 @@ static bool read_offsets(struct segmenting *job, int64_t first, struct hl_runs *
     const struct hl_segments segments = *job->segments;
     uint64_t longest = (uint64_t)job->longest;
     int64_t start = offset_at(&segments, first);
+    uint64_t first_length = (uint64_t)offset_at(&segments, first + 1) - (uint64_t)start;
+    uint64_t unevenness = 0;
 
     if (start < 0 || start > segments.request.n)
         return false;
@@ -85,6 +87,7 @@ static bool read_offsets(struct segmenting *job, int64_t first, struct hl_runs *
 
         runs->start[i] = start;
         runs->length[i] = (int64_t)length;
+        unevenness |= length ^ first_length;
         /* One test finds the rare cases: a fall looks like a great length, and short steps cannot wrap around. */
         if (length > longest) {
             if (end < start || end > segments.request.n)
@@ -93,6 +96,9 @@ static bool read_offsets(struct segmenting *job, int64_t first, struct hl_runs *
         }
         start = end;
     }
+    runs->even = !unevenness;
+    runs->pitch = (int64_t)first_length;
+    runs->solid_end = start;
     return start <= segments.request.n;
 }
 

@@ -23,14 +23,14 @@ struct rows {
 };
 
 /* Short rows of several axes, such as the windows of a pooling, become adjacent in a copy. */
-__attribute__((noinline)) static void reduce_copies(const struct rows *rows, struct hl_runs *runs)
+__attribute__((noinline)) static void reduce_copies(const struct rows *rows, const struct hl_runs *runs)
 {
+    struct hl_runs copies = *runs;
     struct hl_task task = rows->task;
     size_t size = task.type->size;
     size_t length = (size_t)rows->layout->length;
     size_t together = HL_GATHER_BYTES / size / length;
     size_t count = runs->count;
-    unsigned char *result = runs->result;
     int64_t places[HL_LONGEST_SCALAR_RUN];
     const unsigned char *row[HL_LONGEST_SCALAR_RUN];
     _Alignas(64) unsigned char room[HL_GATHER_BYTES];
@@ -39,17 +39,17 @@ __attribute__((noinline)) static void reduce_copies(const struct rows *rows, str
     for (size_t i = 0; i < length; i++)
         row[i] = runs->x + places[i] * (int64_t)size;
     for (size_t i = 0; i < count; i++)
-        runs->start[i] = (int64_t)(i * length);
+        copies.start[i] = (int64_t)(i * length);
     task.layout = NULL;
-    runs->x = room;
-    runs->stride = 1;
+    copies.x = room;
+    copies.stride = 1;
+    copies.pitch = (int64_t)length;
     for (size_t first = 0; first < count; first += together) {
-        runs->count = count - first < together ? count - first : together;
-        runs->result = result + first * runs->step;
-        hl_gather_columns(size, row, length, (int64_t)first, runs->count, rows->layout->kept[0].stride, room);
-        hl_reduce_runs(&task, runs);
+        copies.count = count - first < together ? count - first : together;
+        copies.result = runs->result + first * copies.step;
+        hl_gather_columns(size, row, length, (int64_t)first, copies.count, rows->layout->kept[0].stride, room);
+        hl_reduce_runs(&task, &copies);
     }
-    runs->x = NULL;
 }
 
 static void reduce_batch(const struct rows *rows, struct hl_runs *runs)
@@ -64,9 +64,7 @@ static void reduce_batch(const struct rows *rows, struct hl_runs *runs)
     } else if (simple) {
         hl_reduce_runs(task, runs);
     } else {
-        struct hl_runs copies = *runs;
-
-        reduce_copies(rows, &copies);
+        reduce_copies(rows, runs);
     }
 }
 
@@ -81,6 +79,9 @@ static void reduce_rows(void *context, int64_t piece, int64_t first, int64_t end
 
     (void)piece;
     runs.stride = rows->layout->reduced[0].stride;
+    runs.even = true;
+    runs.pitch = axis.stride;
+    runs.solid_end = INT64_MIN;
     runs.step = (size_t)axis.step * request->result_bytes;
     for (int64_t i = 0; i < most; i++) {
         runs.start[i] = i * axis.stride;

@@ -8,7 +8,8 @@
 #include "cpu/reduce/loops/extremes.h"
 #include "cpu/reduce/loops/floating.h"
 #include "cpu/reduce/loops/integer.h"
-#include "cpu/reduce/loops/runs.h"
+#include "cpu/reduce/loops/run-picks.h"
+#include "cpu/reduce/loops/run-sums.h"
 
 const struct hl_loops LOOPS = {
     .name = NAME,
@@ -28,6 +29,7 @@ const struct hl_loops LOOPS = {
     .column_deviations = column_deviations,
     .column_keys = column_keys,
     .run_sums = run_sums,
+    .run_picks = run_picks,
     .terms = terms,
     .level = level,
 };

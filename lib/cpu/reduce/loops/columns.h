@@ -6,6 +6,7 @@
 #ifndef HL_CPU_REDUCE_LOOPS_COLUMNS_H
 #define HL_CPU_REDUCE_LOOPS_COLUMNS_H
 
+#include "cpu/reduce/loops/extremes.h"
 #include "cpu/reduce/loops/floating.h"
 #include "cpu/reduce/loops/input.h"
 
@@ -133,17 +134,6 @@ INLINE void deviate_columns(hiplaunch_type type, const struct hl_block *block, d
 static void column_deviations(const struct hl_block *block, double *sums, double *squares)
 {
     WITH_FLOATING_TYPE(block->type, deviate_columns, block, sums, squares);
-}
-
-/* hl_order_key() for each lane, with the top bit flipped so that signed comparisons serve. */
-INLINE vbits signed_keys(size_t size, struct hl_order order, vbits lanes)
-{
-    vbits kept = lanes & splat(size, order.keep);
-    vbits inverted = LANEWISE(vi, size, kept, <, (vbits){0}) & splat(size, order.invert);
-    vbits keys =
-        LANEWISE(vu, size, kept ^ inverted ^ splat(size, order.flip), +, splat(size, order.offset ^ sign_bit(size)));
-
-    return lesser(size, keys, splat(size, order.ceiling ^ sign_bit(size)));
 }
 
 INLINE void search_rows(size_t first, size_t rows, const struct hl_block *block, size_t size, struct hl_order order,

@@ -20,6 +20,30 @@ INLINE vbits to_order(size_t size, enum view view, vbits lanes, vbits flip)
     return lanes ^ (LANEWISE(vi, size, lanes, <, (vbits){0}) & magnitude);
 }
 
+/* hl_order_key() for each lane, with the top bit flipped so that signed comparisons serve. */
+INLINE vbits signed_keys(size_t size, struct hl_order order, vbits lanes)
+{
+    vbits kept = lanes & splat(size, order.keep);
+    vbits inverted = LANEWISE(vi, size, kept, <, (vbits){0}) & splat(size, order.invert);
+    vbits keys =
+        LANEWISE(vu, size, kept ^ inverted ^ splat(size, order.flip), +, splat(size, order.offset ^ sign_bit(size)));
+
+    return lesser(size, keys, splat(size, order.ceiling ^ sign_bit(size)));
+}
+
+/* hl_order_value() of such keys. */
+INLINE vbits values_of_keys(size_t size, struct hl_order order, vbits keys)
+{
+    vbits raised = greater(size, keys, splat(size, order.floor ^ sign_bit(size)));
+    vbits inverted =
+        LANEWISE(vu, size, raised, -, splat(size, order.offset ^ sign_bit(size))) ^ splat(size, order.flip);
+    vbits values = inverted ^ (LANEWISE(vi, size, inverted, <, (vbits){0}) & splat(size, order.invert));
+    uint64_t highest_number = order.ceiling == all_bits(size) ? order.ceiling : order.ceiling - 1;
+
+    return choose(LANEWISE(vi, size, keys, >, splat(size, highest_number ^ sign_bit(size))),
+                  splat(size, ~sign_bit(size)), values);
+}
+
 /* Leaves the least or the most of a vector's lanes in all of them. */
 INLINE vbits spread_extreme(size_t size, vbits lanes, bool most)
 {
