@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The library beside OpenBLAS, OpenMP loops and POSIX threads on the CPU. */
+#include "cpu_shapes.h"
 #include "macros.h"
 #include "report.h"
 
@@ -173,6 +174,7 @@ int main(int argc, char **argv)
         {"read", "SUM, MIN, ARGMAX and MEAN_VAR against a threaded loop that only reads", run_read},
         {"launch", "a saxpy kernel against an OpenMP loop; an empty one against starting a thread", run_launch},
         {"exact", "the exact sum against our plain one", run_exact},
+        {"shapes", "segments, rows and columns against our flat sum and plain nested loops", run_shapes},
     };
     struct report report = report_parse(argc, argv, groups, COUNT_OF(groups));
 

@@ -6,7 +6,6 @@
 #include "shape.h"
 
 #include "common/cli.h"
-#include "common/element.h"
 
 static const struct method brisk = {.samples = 5, .sample_seconds = 1e-3};
 /* One call of CUB's on short segments takes many milliseconds. */
@@ -59,32 +58,6 @@ static void run_shape(struct report *report, const char *name, struct shape shap
         shape_close(&shape);
 }
 
-static int64_t one_length(int64_t segment, int64_t length)
-{
-    (void)segment;
-    return length;
-}
-
-/* One segment in k is at least k times the shortest, up to a million times. */
-static int64_t power_law(int64_t segment, int64_t shortest)
-{
-    return (shortest << 20) / (int64_t)(1 + (random_bits((uint64_t)segment) >> 44));
-}
-
-/* Nine in ten. */
-static int64_t mostly_empty(int64_t segment, int64_t mean)
-{
-    uint64_t bits = random_bits((uint64_t)segment);
-
-    return bits % 10 ? 0 : (int64_t)(bits >> 32) % (2 * mean);
-}
-
-/* About half of the elements are in segments of 1 to 7, and half in a few huge ones. */
-static int64_t tiny_and_huge(int64_t segment, int64_t huge)
-{
-    return segment % (huge / 4) == huge / 8 ? huge : 1 + (int64_t)(random_bits((uint64_t)segment) % 7);
-}
-
 void run_segments(struct report *report)
 {
     static const struct {
@@ -105,11 +78,6 @@ void run_segments(struct report *report)
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         run_shape(report, cases[i].name, (struct shape){.length_of = cases[i].length_of, .length = cases[i].length},
                   0.7);
-}
-
-static struct shape middle_axis(int64_t outer, int64_t length, int64_t inner)
-{
-    return (struct shape){.axes = {{outer, length * inner}, {length, inner}, {inner, 1}}, .over = 1 << 1};
 }
 
 /* All of a cube that has a halo of one element. */

@@ -16,6 +16,37 @@
 /* The host takes a while over long results, so it stops sampling them after this many elements. */
 enum { SAMPLED_ELEMENTS = 1 << 22, SHORT_LENGTH = 1 << 12 };
 
+int64_t one_length(int64_t segment, int64_t length)
+{
+    (void)segment;
+    return length;
+}
+
+/* One segment in k is at least k times the shortest, up to a million times. */
+int64_t power_law(int64_t segment, int64_t shortest)
+{
+    return (shortest << 20) / (int64_t)(1 + (random_bits((uint64_t)segment) >> 44));
+}
+
+/* Nine in ten. */
+int64_t mostly_empty(int64_t segment, int64_t mean)
+{
+    uint64_t bits = random_bits((uint64_t)segment);
+
+    return bits % 10 ? 0 : (int64_t)(bits >> 32) % (2 * mean);
+}
+
+/* About half of the elements are in segments of 1 to 7, and half in a few huge ones. */
+int64_t tiny_and_huge(int64_t segment, int64_t huge)
+{
+    return segment % (huge / 4) == huge / 8 ? huge : 1 + (int64_t)(random_bits((uint64_t)segment) % 7);
+}
+
+struct shape middle_axis(int64_t outer, int64_t length, int64_t inner)
+{
+    return (struct shape){.axes = {{outer, length * inner}, {length, inner}, {inner, 1}}, .over = 1 << 1};
+}
+
 static int32_t *make_offsets(struct shape *shape)
 {
     int32_t *offsets = allocate(MOST_SEGMENTS + 1, sizeof *offsets);

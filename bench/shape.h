@@ -35,6 +35,14 @@ struct shape {
 /* The elements of all the segments together. No shape of axes may span more. */
 #define SHAPE_ELEMENTS ((int64_t)1 << 26)
 
+/* For length_of. */
+int64_t one_length(int64_t segment, int64_t length);
+int64_t power_law(int64_t segment, int64_t shortest);
+int64_t mostly_empty(int64_t segment, int64_t mean);
+int64_t tiny_and_huge(int64_t segment, int64_t huge);
+
+struct shape middle_axis(int64_t outer, int64_t length, int64_t inner);
+
 void shape_open(struct shape *shape, struct arena *arena);
 void shape_close(struct shape *shape);
 
