@@ -38,7 +38,7 @@ TEST(an_empty_segment_between_two)
 
     ASSERT_OK(hiplaunch_reduce_segments(stream, HIPLAUNCH_SUM, HIPLAUNCH_F32, ON_DEVICE(float, 1, 2, 3), 3,
                                         ON_DEVICE(int32_t, 0, 2, 2, 3), 3, sums, HOST));
-    ck_assert_mem_eq(sums, ((float[]){3, 0, 3}), sizeof sums);
+    ck_assert(sums[0] == 3 && sums[1] == 0 && sums[2] == 3);
 }
 
 TEST(no_results_need_no_pointers)

@@ -165,9 +165,9 @@ static void check_op_repeats(const struct shape *shape, hiplaunch_op op)
 
 void shape_check_repeats(const struct shape *shape)
 {
-    static const hiplaunch_op ops[] = {HIPLAUNCH_SUM, HIPLAUNCH_MEAN_VAR, HIPLAUNCH_NRM2, HIPLAUNCH_PROD};
+    static const hiplaunch_op ops[] = {HIPLAUNCH_SUM, HIPLAUNCH_NRM2, HIPLAUNCH_MEAN_VAR, HIPLAUNCH_PROD};
 
-    for (int64_t i = 0; i < effort(LENGTH(ops), 2); i++)
+    for (size_t i = 0; i < LENGTH(ops); i += (size_t)effort(1, 2))
         check_op_repeats(shape, ops[i]);
 }
 

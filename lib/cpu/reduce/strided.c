@@ -59,8 +59,8 @@ static void reduce_batch(const struct rows *rows, struct hl_runs *runs)
 
     if (rows->threads_in_a_row > 1 || (!simple && rows->layout->length > HL_LONGEST_SCALAR_RUN)) {
         for (size_t i = 0; i < runs->count; i++)
-            hl_reduce_one(task, rows->threads_in_a_row, runs->x + runs->start[i] * task->type->size, runs->length[i],
-                          runs->result + i * runs->step);
+            hl_reduce_one(task, rows->threads_in_a_row, runs->x + (int64_t)i * runs->pitch * task->type->size,
+                          rows->layout->length, runs->result + i * runs->step);
     } else if (simple) {
         hl_reduce_runs(task, runs);
     } else {
