@@ -132,7 +132,7 @@ HIPLAUNCH_INTRINSIC_ T reduce_first_lanes(T value, Op &op, int count)
 /* Shared memory cannot have a constructor, and T may. */
 template <class T>
 struct slot {
-    __device__ T &get() { return *static_cast<T *>(static_cast<void *>(bytes)); }
+    __device__ T &get() { return *reinterpret_cast<T *>(this); }
 
     alignas(T) unsigned char bytes[sizeof(T)];
 };

@@ -68,18 +68,25 @@ template <class Job>
 HIPLAUNCH_INTRINSIC_ typename Job::value merge_partials(Job &job, range blocks)
 {
     typename Job::value total = job.identity;
+    /* The loads of a batch overlap, which a plain loop's would not. */
+    constexpr int batch = sizeof total <= 4 ? 16 : (63 + sizeof total) / sizeof total;
 
-    for (int64_t block = blocks.begin; block < blocks.end; block++)
-        total = job.op(total, job.partials[block]);
+    for (int64_t first = blocks.begin; first < blocks.end; first += batch) {
+        HIPLAUNCH_UNROLLED_
+        for (int i = 0; i < batch; i++) {
+            const typename Job::value next = job.partials[first + i < blocks.end ? first + i : first];
+
+            total = job.op(total, first + i < blocks.end ? next : job.identity);
+        }
+    }
     return total;
 }
 
 /* For the CPU */
 
 /* By halves, which keeps a floating sum's error small. */
-template <class Job>
-__device__ typename Job::value fold_halves(Job &job, const typename Job::element *x,
-                                           int64_t n) /* NOLINT(misc-no-recursion) */
+template <class Job> /* NOLINTNEXTLINE(misc-no-recursion) */
+__device__ typename Job::value fold_halves(Job &job, const typename Job::element *x, int64_t n)
 {
     constexpr int64_t leaf = 32;
     typename Job::value total = job.identity;
@@ -195,8 +202,9 @@ HIPLAUNCH_INTRINSIC_ typename Job::value fold_warps_share(Job &job, int head)
     return detail::fold_elements(job, total, mine);
 }
 
+/* Without the second bound, nvcc saves registers by keeping fewer loads in flight. */
 template <class Job>
-__global__ void __launch_bounds__(reduce_block_threads) reduce_by_warps(Job job, int head)
+__global__ void __launch_bounds__(reduce_block_threads, 1) reduce_by_warps(Job job, int head)
 {
     using T = typename Job::value;
     auto &slots = detail::shared_one<block_slots<T, reduce_block_threads>>();

@@ -15,7 +15,7 @@ namespace detail {
 
 struct unchanged {
     template <class T>
-    __device__ const T &operator()(const T &value) const
+    __device__ T operator()(const T &value) const
     {
         return value;
     }
@@ -51,12 +51,10 @@ struct by_warps {
     template <class Job>
     static void launch(const stream &queue, const Job &job, int64_t most_blocks)
     {
-        /* More than are resident at once, so that the device is not left waiting for a few. */
-        constexpr int64_t blocks_per_processor = 16;
+        /* Many short blocks keep the device evenly busy. But one block has to read all their results. */
+        constexpr int64_t enough_blocks = (64 << 10) / sizeof(typename Job::value);
         constexpr int64_t least_share = int64_t{tiling<Job>::run} * tiling<Job>::rows * reduce_block_threads;
-        const auto processors = result_of<int64_t>(hiplaunch_device_number, hiplaunch_stream_device(queue.get()),
-                                                   HIPLAUNCH_PROPERTY_PROCESSORS);
-        const int64_t blocks = blocks_for(job.n, least_share, std::min(most_blocks, blocks_per_processor * processors));
+        const int64_t blocks = blocks_for(job.n, least_share, std::min(most_blocks, +enough_blocks));
 
         hiplaunch::launch(queue, reduce_by_warps<Job>, {blocks, int{reduce_block_threads}}, job, head_of(job));
     }
