@@ -154,11 +154,11 @@ static void check_op_repeats(const struct shape *shape, hiplaunch_op op)
 
     ck_assert_ptr_nonnull(first);
     memcpy(first, run_shape(shape, op, 0), bytes);
-    for (int64_t round = 0; round < effort(LENGTH(threads), 1); round++) {
+    for (size_t round = 0; round < LENGTH(threads); round += (size_t)effort(1, 3)) {
         if (on_cpu())
             use_threads(threads[round]);
         if (memcmp(first, run_shape(shape, op, 0), bytes) != 0)
-            FAIL_CALL(shape, op, 0U, "repeat %" PRId64 " gave other bits", round);
+            FAIL_CALL(shape, op, 0U, "repeat %zu gave other bits", round);
     }
     free(first);
 }
