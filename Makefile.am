@@ -16,7 +16,7 @@ BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = LICENSE
 EXTRA_DIST += .clang-format .clang-tidy .mypy.ini build-aux/lint build-aux/lint-flags
-EXTRA_DIST += build-aux/packages.sh build-aux/quickstart doc/programs.md
+EXTRA_DIST += build-aux/packages.sh build-aux/quickstart
 EXTRA_PROGRAMS =
 TESTS =
 
@@ -37,4 +37,5 @@ include tests/kernel/Makemodule.am
 include tests/reduce/Makemodule.am
 include tests/stand-in/Makemodule.am
 include tests/tools/Makemodule.am
+include doc/Makemodule.am
 include doc/examples/Makemodule.am
