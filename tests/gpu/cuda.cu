@@ -192,6 +192,41 @@ TEST(graphs_outlive_their_stream_and_replay_side_by_side)
     }
 }
 
+TEST(segments_and_axes_replay_with_the_offsets_of_the_day)
+{
+    const int32_t uneven[] = {0, 16, COUNT};
+    const int32_t even[] = {0, COUNT / 2, COUNT};
+    const int32_t falling[] = {0, COUNT, 16};
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t replay = nullptr;
+
+    NEEDS_NVIDIA();
+    auto *const native = static_cast<cudaStream_t>(hiplaunch_stream_native(stream));
+    const float *x = iota_array(native);
+    auto *offsets = static_cast<int32_t *>(device_zeros(sizeof even));
+    auto *results = static_cast<float *>(device_zeros(18 * sizeof(float)));
+    const auto replay_with = [&](const int32_t *these) {
+        ASSERT_OK(hiplaunch_memcpy(stream, offsets, these, sizeof even));
+        CUDA(cudaGraphLaunch(replay, native));
+        return hiplaunch_stream_synchronize(stream);
+    };
+
+    CUDA(cudaStreamBeginCapture(native, cudaStreamCaptureModeGlobal));
+    ASSERT_OK(hiplaunch_reduce_segments(stream, HIPLAUNCH_SUM, HIPLAUNCH_F32, x, COUNT, offsets, 2, results,
+                                        HIPLAUNCH_EXACT));
+    ASSERT_OK(hiplaunch_reduce_axis(stream, HIPLAUNCH_SUM, HIPLAUNCH_F32, x, 1, COUNT / 16, 16, results + 2, 0));
+    CUDA(cudaStreamEndCapture(native, &graph));
+    CUDA(cudaGraphInstantiate(&replay, graph));
+    ASSERT_OK(replay_with(uneven));
+    ck_assert_float_eq(read_float(results + 1), total - 120);
+    ASSERT_FAILS(replay_with(falling), INVALID_ARGUMENT, "replay", "offsets[1]");
+    ASSERT_OK(replay_with(even));
+    ck_assert_float_eq(read_float(results + 1), total / 2);
+    ck_assert_float_eq(read_float(results + 17), total / 8);
+    CUDA(cudaGraphExecDestroy(replay));
+    CUDA(cudaGraphDestroy(graph));
+}
+
 TEST(a_bad_accumulator_in_a_replay_is_reported_once)
 {
     hiplaunch_accumulator bad = {};
