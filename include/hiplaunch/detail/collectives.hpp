@@ -14,7 +14,7 @@
 #if defined(__clang__) || defined(__NVCC__) && defined(__CUDACC__)
 #define HIPLAUNCH_ROLLED_ _Pragma("unroll 1")
 #else
-#define HIPLAUNCH_ROLLED_ _Pragma("GCC unroll 1")
+#define HIPLAUNCH_ROLLED_
 #endif
 
 extern "C++" {

@@ -30,8 +30,9 @@ static inline __attribute__((unused)) void hiplaunch_attach_(struct hiplaunch_cp
 #define HIPLAUNCH_THREAD_INDEX_(work) (&threadIdx)
 #endif
 
-/* The loop's own steps weigh on a kernel of a few instructions. clang unrolls such a loop unasked. */
-#if defined(__OPTIMIZE__) && !defined(__clang__) && __GNUC__ >= 8
+/* The loop's own steps weigh on a kernel of a few instructions. clang unrolls such a loop unasked, and g++ ignores the
+ * request with a warning that cannot be turned off. */
+#if defined(__OPTIMIZE__) && !defined(__clang__) && !defined(__cplusplus) && __GNUC__ >= 8
 #define HIPLAUNCH_UNROLL_THREADS_ _Pragma("GCC unroll 2")
 #else
 #define HIPLAUNCH_UNROLL_THREADS_

@@ -72,11 +72,10 @@ static inline uint32_t hiplaunch_saturate_extent_(uint64_t extent)
     __builtin_choose_expr(HIPLAUNCH_IS_CONSTANT_(x), (uint32_t)((uint64_t)(x) >> 32 ? UINT32_MAX : (uint64_t)(x)), \
                           hiplaunch_saturate_extent_((uint64_t)(x)))
 /* Only a constant times 0 is a null pointer constant, which leaves the conditional with the other arm's type. */
-#define HIPLAUNCH_IS_CONSTANT_(x)                                       \
-    __extension__ _Generic(1 ? (void *)((uintptr_t)(x) * 0) : (int *)0, \
-        int *: 1,                                                       \
-        default: 0) /* NOLINT(performance-no-int-to-ptr)                \
-                     */
+/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+#define HIPLAUNCH_NULL_IF_CONSTANT_(x) ((void *)((uintptr_t)(x) * 0))
+#define HIPLAUNCH_IS_CONSTANT_(x) \
+    __extension__ _Generic(1 ? HIPLAUNCH_NULL_IF_CONSTANT_(x) : (int *)0, int *: 1, default: 0)
 
 #define HIPLAUNCH_CONFIG_FOR_(kernel, config, ...)                                                             \
     hiplaunch_config_for(kernel, (const int64_t[]){HIPLAUNCH_EACH_(HIPLAUNCH_DOMAIN_EXTENT_, ~, __VA_ARGS__)}, \

@@ -111,7 +111,7 @@ void launch_function(hiplaunch_stream *queue, void (*kernel)(Params...), const h
                      const Params &...args)
 {
     const char *const name = name_of_type<Named>();
-    const auto native = static_cast<vendor::stream>(hiplaunch_stream_native(queue));
+    auto *const native = static_cast<vendor::stream>(hiplaunch_stream_native(queue));
     const int code =
         on_device_of(queue, name, [&] { return launch_pointer<Params...>(name, config, native, kernel, args...); });
 

@@ -110,7 +110,7 @@ struct exact : reader_of<typename Format::bits, Operands> {
     template <int Rows>
     HL_INLINE void add_far(chunk (&x)[Rows], chunk (&y)[Rows])
     {
-#pragma GCC unroll 1
+        HL_ROLLED
         for (int left = Rows; left > 0; left--) {
             unrolled<chunk::size>([&](int i) __attribute__((always_inline)) { add(x[0][i], y[0][i], 0); });
             unrolled<Rows - 1>([&](int r) {

@@ -62,7 +62,7 @@ class exact_shaped {
         for (i64 done = i64{part} * HL_BLOCK_THREADS; done < length;) {
             op.far.clear();
             __syncthreads();
-#pragma GCC unroll 1
+            HL_ROLLED
             for (int i = 0; i < HL_EXACT_SHARE / loads && done < length; i++, done += loads * step)
                 add_some(x, place, runs);
             __syncthreads();
@@ -118,7 +118,7 @@ public:
             wanted[threadIdx.x] = mine;
             if (!__syncthreads_or(mine))
                 continue;
-#pragma GCC unroll 1
+            HL_ROLLED
             for (int i = 0; i < HL_BLOCK_THREADS && first + i64{teams} * i < layout.results; i++)
                 if (wanted[i])
                     reduce(first + i64{teams} * i, team, blockIdx.x % parts, parts);

@@ -20,6 +20,13 @@
 
 #define HL_INLINE __device__ __forceinline__
 
+/* Before a loop that must not be unrolled, which would cost registers and size. */
+#ifdef __clang__
+#define HL_ROLLED _Pragma("unroll 1")
+#else
+#define HL_ROLLED
+#endif
+
 namespace hl {
 
 using u8 = uint8_t;

@@ -72,7 +72,7 @@ struct offsets {
         if (!shaped.offsets)
             return wanted / (shaped.layout.length + weight);
 
-#pragma GCC unroll 1
+        HL_ROLLED
         for (i64 span = count + 1; span > 1;) {
             span = (span + ways - 1) / ways;
 

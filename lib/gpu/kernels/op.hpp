@@ -74,7 +74,7 @@ struct slots {
         const Partial identity = Op{{op.job}}.total();
         Partial value = identity;
 
-#pragma GCC unroll 1
+        HL_ROLLED
         for (; first < end; first += group * step) {
             Partial loaded[group];
 

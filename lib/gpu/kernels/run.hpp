@@ -66,7 +66,7 @@ HL_INLINE void add_run(Op &op, lane_run<typename Op::bits, Step> run, int quads)
 {
     constexpr int in_round = Op::run_loads / HL_QUAD;
 
-#pragma GCC unroll 1
+    HL_ROLLED
     for (; quads > 0; quads -= in_round) {
         quad<typename Op::bits> x[in_round] = {}, y[in_round] = {};
 

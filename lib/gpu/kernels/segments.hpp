@@ -76,7 +76,7 @@ private:
 
         if (from + lane < body)
             op.add(load_global(base + from + lane), from + lane);
-#pragma GCC unroll 1
+        HL_ROLLED
         for (i64 at = body + i64{lane} * chunk::size; at < tail; at += pack_loads * row) {
             const auto left = static_cast<int>(smaller<i64>(tail - at, pack_loads * row));
             chunk loaded[pack_loads] = {};
@@ -127,7 +127,7 @@ private:
     {
         const int shift = shift_of(which);
 
-#pragma GCC unroll 1
+        HL_ROLLED
         for (int next = 0; next < count; next += warpSize >> shift) {
             const int taken = next + (lane >> shift);
             const int owner = ours.queue[smaller(taken, count - 1)];
@@ -148,7 +148,7 @@ private:
 
     HL_INLINE void read_batch(int my_class) const
     {
-#pragma GCC unroll 1
+        HL_ROLLED
         for (u64 left = __ballot(my_class != idle); left; left = __ballot(my_class != idle)) {
             const int which = __shfl(my_class, __builtin_ctzll(left));
             const u64 members = __ballot(my_class == which);
@@ -183,7 +183,7 @@ private:
             whole = arrives_last(last - first + 1, &shaped.scratch->arrived[first]);
         }
         __syncwarp();
-#pragma GCC unroll 1
+        HL_ROLLED
         for (u64 left = __ballot(split && whole); left; left &= left - 1) {
             const int owner = __builtin_ctzll(left);
             const u32 opening = 2 * __shfl(first, owner) + 1;
@@ -290,7 +290,7 @@ public:
         bool at_edge = true;
 
         /* A lane past the last segment repeats it, and does nothing with it. */
-#pragma GCC unroll 1
+        HL_ROLLED
         for (i64 segment = first + lane;; segment += warpSize, at_edge = false) {
             const i64 left = ours.stop - (segment - lane);
             const bounds now = next;

@@ -52,7 +52,7 @@ class strided {
             run = part / pieces, piece = part % pieces;
             run_step = sharing.parts / pieces, piece_step = sharing.parts % pieces;
         }
-#pragma GCC unroll 1
+        HL_ROLLED
         while (run < sharing.runs) {
             const i64 first = piece * piece_size + lane;
 
@@ -91,7 +91,7 @@ public:
         const bits *x = static_cast<const bits *>(shaped.job.x) + group() * kept.stride + lane * inner.stride;
         auto *result = static_cast<char *>(result_at(shaped, group()));
 
-#pragma GCC unroll 1
+        HL_ROLLED
         for (i64 left = layout.results - group(); left + group_in_warp() > 0; left -= groups()) {
             Op op{{shaped.job}};
 
@@ -113,7 +113,7 @@ public:
         const i64 items = layout.results * sharing.parts;
         const u32 merged = sharing.earlier_parts ? HL_MERGED_BY_LANE * lanes : 1;
 
-#pragma GCC unroll 1
+        HL_ROLLED
         for (i64 item = group(); item - group_in_warp() < items; item += groups()) {
             const u32 part = sharing.parts > 1 ? static_cast<u32>(item) / static_cast<u32>(layout.results) : 0;
             const i64 nth = item - part * layout.results;

@@ -101,10 +101,10 @@ class walk {
         const i64 tiles = static_cast<i64>(static_cast<u64>(end - begin) / tile);
         i64 turn = blockIdx.x;
 
-#pragma GCC unroll 1
+        HL_ROLLED
         for (; turn < tiles; turn += gridDim.x)
             add_rows<Reader::rows>(mine + turn * tile);
-#pragma GCC unroll 1
+        HL_ROLLED
         for (i64 first = mine + tiles * tile + (turn - tiles) * row; first < end; first += i64{gridDim.x} * row)
             add_rows<1>(first);
     }
