@@ -64,7 +64,7 @@ struct norm<f64> : reader_of<u64> {
         return {a.tiny + b.tiny, a.middle + b.middle, a.huge + b.huge};
     }
 
-    HL_INLINE void finish(partial all, const output &out) const
+    static HL_INLINE void finish(partial all, const output &out)
     {
         if (all.huge > 0)
             out.store(__builtin_sqrt(all.huge + all.middle * scale_down * scale_down) * scale_up);
