@@ -24,7 +24,7 @@ typedef struct hiplaunch_axis {
 
 /**
  * Reduces each of some adjacent segments of an array: `result[s]` is of `x[offsets[s]]` up to, and not including,
- * `x[offsets[s + 1]]`. An index counts from its segment's start. The cost does not depend on how the lengths vary.
+ * `x[offsets[s + 1]]`. An index counts from its segment's start. The lengths may be any mix.
  *
  * Offsets that fall, or leave `[0, n]`, cause no stray access. They leave the results unspecified and give
  * @ref HIPLAUNCH_ERROR_INVALID_ARGUMENT, once: from this call if it waits, else from the stream's next call that does.

@@ -114,7 +114,7 @@ VENDOR_TEST(a_call_that_waits_is_refused_and_the_capture_goes_on)
 }
 
 /* Another part of the program, or a garbage collector, may do any of this at any time. */
-VENDOR_TEST(a_whole_session_beside_a_capture_leaves_it_intact)
+VENDOR_TEST(a_whole_scenario_beside_a_capture_leaves_it_intact)
 {
     const hiplaunch_config config = {.grid = HIPLAUNCH_DIM(1), .block = HIPLAUNCH_DIM(64)};
 

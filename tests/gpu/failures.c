@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Fails each vendor call of a whole session in turn. The step that meets the failure must report it, leave the thread
+ * Fails each vendor call of a whole scenario in turn. The step that meets the failure must report it, leave the thread
  * as it was, and work when it is tried again. The results must then be right, and nothing may leak.
  */
 #include "gpu/stand-in.h"
@@ -9,7 +9,7 @@
 
 enum { COUNT = 8192, BYTES = COUNT * sizeof(double) };
 
-static struct session {
+static struct scenario {
     hiplaunch_device *device;
     hiplaunch_stream *stream, *wrapper;
     hiplaunch_event *start, *stop;
@@ -17,7 +17,7 @@ static struct session {
     hiplaunch_kernel *kernel;
     void *x, *pinned, *graph;
     bool reported;
-} session;
+} scenario;
 
 static bool logged;
 
@@ -50,17 +50,17 @@ static void check_thread(int current)
 static bool must_repeat(hiplaunch_status status, const char *step)
 {
     const bool memory = runtime->failure.error == HL_VENDOR_OUT_OF_MEMORY;
-    const hiplaunch_status wanted = !session.device ? HIPLAUNCH_ERROR_NO_DEVICE
-                                    : memory        ? HIPLAUNCH_ERROR_OUT_OF_MEMORY
-                                                    : HIPLAUNCH_ERROR_RUNTIME;
+    const hiplaunch_status wanted = !scenario.device ? HIPLAUNCH_ERROR_NO_DEVICE
+                                    : memory         ? HIPLAUNCH_ERROR_OUT_OF_MEMORY
+                                                     : HIPLAUNCH_ERROR_RUNTIME;
 
     check_thread(0);
     if (!status)
         return false;
-    if (!runtime->failure.struck || session.reported || status != wanted || !logged)
+    if (!runtime->failure.struck || scenario.reported || status != wanted || !logged)
         ck_abort_msg("after %s failed, %s gave %s: %s", struck(), step, hiplaunch_status_name(status),
                      hiplaunch_last_error());
-    return session.reported = true;
+    return scenario.reported = true;
 }
 
 #define STEP(call)                   \
@@ -79,17 +79,17 @@ static void set_up(void)
 
     for (int i = 0; i < COUNT; i++)
         ones[i] = 1;
-    STEP(hiplaunch_device_open(spec_of(1), &session.device));
-    STEP(hiplaunch_stream_create(session.device, &session.stream));
-    STEP(hiplaunch_stream_wrap(session.device, hiplaunch_stream_native(session.stream), &session.wrapper));
-    STEP(hiplaunch_event_create(session.device, &session.start));
-    STEP(hiplaunch_event_create(session.device, &session.stop));
-    STEP(hiplaunch_malloc(session.device, BYTES, &session.x));
-    STEP(hiplaunch_malloc_host(session.device, sizeof(double), &session.pinned));
-    STEP(hiplaunch_memset(session.stream, session.x, 0, BYTES));
-    STEP(hiplaunch_memcpy(session.stream, session.x, ones, BYTES));
-    STEP(hiplaunch_module_load(session.device, built(MODULE), &session.module));
-    STEP(hiplaunch_module_kernel(session.module, "tree_sum", &session.kernel));
+    STEP(hiplaunch_device_open(spec_of(1), &scenario.device));
+    STEP(hiplaunch_stream_create(scenario.device, &scenario.stream));
+    STEP(hiplaunch_stream_wrap(scenario.device, hiplaunch_stream_native(scenario.stream), &scenario.wrapper));
+    STEP(hiplaunch_event_create(scenario.device, &scenario.start));
+    STEP(hiplaunch_event_create(scenario.device, &scenario.stop));
+    STEP(hiplaunch_malloc(scenario.device, BYTES, &scenario.x));
+    STEP(hiplaunch_malloc_host(scenario.device, sizeof(double), &scenario.pinned));
+    STEP(hiplaunch_memset(scenario.stream, scenario.x, 0, BYTES));
+    STEP(hiplaunch_memcpy(scenario.stream, scenario.x, ones, BYTES));
+    STEP(hiplaunch_module_load(scenario.device, built(MODULE), &scenario.module));
+    STEP(hiplaunch_module_kernel(scenario.module, "tree_sum", &scenario.kernel));
 }
 
 static void launch_and_time(void)
@@ -98,14 +98,14 @@ static void launch_and_time(void)
     double seconds;
     int reached;
 
-    STEP(hiplaunch_event_record(session.start, session.stream));
-    STEP(HIPLAUNCH_LAUNCH(session.stream, session.kernel, &config, session.x, COUNT, session.pinned));
-    STEP(hiplaunch_event_record(session.stop, session.stream));
-    STEP(hiplaunch_stream_wait(session.wrapper, session.stop));
-    STEP(hiplaunch_event_query(session.stop, &reached));
-    STEP(hiplaunch_event_elapsed(session.start, session.stop, &seconds));
-    expect(*(double *)session.pinned, COUNT);
-    STEP(HIPLAUNCH_CONFIG_FOR(session.kernel, &config, 1000));
+    STEP(hiplaunch_event_record(scenario.start, scenario.stream));
+    STEP(HIPLAUNCH_LAUNCH(scenario.stream, scenario.kernel, &config, scenario.x, COUNT, scenario.pinned));
+    STEP(hiplaunch_event_record(scenario.stop, scenario.stream));
+    STEP(hiplaunch_stream_wait(scenario.wrapper, scenario.stop));
+    STEP(hiplaunch_event_query(scenario.stop, &reached));
+    STEP(hiplaunch_event_elapsed(scenario.start, scenario.stop, &seconds));
+    expect(*(double *)scenario.pinned, COUNT);
+    STEP(HIPLAUNCH_CONFIG_FOR(scenario.kernel, &config, 1000));
 }
 
 static void reduce(void)
@@ -113,41 +113,41 @@ static void reduce(void)
     hiplaunch_accumulator sum = {0};
     double result = 0;
 
-    STEP(
-        hiplaunch_reduce(session.stream, HIPLAUNCH_SUM, HIPLAUNCH_F64, session.x, 600, &result, HIPLAUNCH_RESULT_HOST));
+    STEP(hiplaunch_reduce(scenario.stream, HIPLAUNCH_SUM, HIPLAUNCH_F64, scenario.x, 600, &result,
+                          HIPLAUNCH_RESULT_HOST));
     expect(result, 600);
-    STEP(hiplaunch_reduce(session.stream, HIPLAUNCH_SUM, HIPLAUNCH_F64, session.x, 7, &sum,
+    STEP(hiplaunch_reduce(scenario.stream, HIPLAUNCH_SUM, HIPLAUNCH_F64, scenario.x, 7, &sum,
                           HIPLAUNCH_RESULT_HOST | HIPLAUNCH_ACCUMULATE));
-    STEP(hiplaunch_accumulator_round(session.stream, HIPLAUNCH_SUM, HIPLAUNCH_F64, &sum, &result,
+    STEP(hiplaunch_accumulator_round(scenario.stream, HIPLAUNCH_SUM, HIPLAUNCH_F64, &sum, &result,
                                      HIPLAUNCH_RESULT_HOST));
     expect(result, 7);
 }
 
 static void capture_and_replay(void)
 {
-    void *native = hiplaunch_stream_native(session.stream);
+    void *native = hiplaunch_stream_native(scenario.stream);
 
     runtime->begin_capture(native);
-    STEP(hiplaunch_reduce(session.wrapper, HIPLAUNCH_ASUM, HIPLAUNCH_F64, session.x, 700, session.pinned, 0));
-    session.graph = runtime->end_capture(native);
-    if (!session.graph)
+    STEP(hiplaunch_reduce(scenario.wrapper, HIPLAUNCH_ASUM, HIPLAUNCH_F64, scenario.x, 700, scenario.pinned, 0));
+    scenario.graph = runtime->end_capture(native);
+    if (!scenario.graph)
         ck_abort_msg("after %s failed, the capture is broken", struck());
-    runtime->replay(session.graph, native);
-    STEP(hiplaunch_stream_synchronize(session.stream));
-    expect(*(double *)session.pinned, 700);
-    runtime->destroy_graph(session.graph);
+    runtime->replay(scenario.graph, native);
+    STEP(hiplaunch_stream_synchronize(scenario.stream));
+    expect(*(double *)scenario.pinned, 700);
+    runtime->destroy_graph(scenario.graph);
 }
 
 static void tear_down(void)
 {
-    hiplaunch_module_unload(session.module);
-    hiplaunch_event_destroy(session.start);
-    hiplaunch_event_destroy(session.stop);
-    hiplaunch_free(session.device, session.x);
-    hiplaunch_free_host(session.device, session.pinned);
-    hiplaunch_stream_destroy(session.wrapper);
-    hiplaunch_stream_destroy(session.stream);
-    hiplaunch_device_close(session.device);
+    hiplaunch_module_unload(scenario.module);
+    hiplaunch_event_destroy(scenario.start);
+    hiplaunch_event_destroy(scenario.stop);
+    hiplaunch_free(scenario.device, scenario.x);
+    hiplaunch_free_host(scenario.device, scenario.pinned);
+    hiplaunch_stream_destroy(scenario.wrapper);
+    hiplaunch_stream_destroy(scenario.stream);
+    hiplaunch_device_close(scenario.device);
     check_thread(0);
 }
 
@@ -159,13 +159,13 @@ static const char optional[] = "cuPointerGetAttributes hipMemGetAddressRange hip
 /* Nothing can be released on a device that cannot be selected. */
 static const char before_release[] = "cuCtxGetCurrent cuCtxPushCurrent_v2 hipGetDevice hipSetDevice";
 
-/* Returns whether the session was long enough to meet the failure. */
-static bool run_session(int error, long skip)
+/* Returns whether the scenario was long enough to meet the failure. */
+static bool run_scenario(int error, long skip)
 {
     const long live = runtime->live_objects();
     bool in_tear_down;
 
-    session = (struct session){0};
+    scenario = (struct scenario){0};
     logged = false;
     runtime->failure = (struct stand_in_failure){.error = error, .skip = skip};
     set_up();
@@ -187,7 +187,7 @@ VENDOR_TEST(each_call_fails_in_turn)
 
     ASSERT_OK(hiplaunch_log_set(note_error, NULL, HIPLAUNCH_LOG_ERROR));
     runtime->select_device(0);
-    while (run_session(calls % 2 ? UNKNOWN_ERROR : HL_VENDOR_OUT_OF_MEMORY, calls))
+    while (run_scenario(calls % 2 ? UNKNOWN_ERROR : HL_VENDOR_OUT_OF_MEMORY, calls))
         calls++;
     ck_assert_int_gt(calls, 100);
 }
