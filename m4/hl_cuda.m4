@@ -14,8 +14,15 @@ AS_IF([test -n "$NVCC"], [
         [AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no]); NVCC=])
     rm -f conftest.cu conftest.o])
 AS_IF([test "x$with_nvcc" = xyes && test -z "$NVCC"], [AC_MSG_ERROR([--with-nvcc was given, but no nvcc works])])
-AS_IF([test -n "$NVCC"], [CUDA_LIBDIR=$(dirname "$(dirname "$(command -v "$NVCC")")")/lib64])
-AC_SUBST([CUDA_LIBDIR])
+AS_IF([test -n "$NVCC"], [_HL_CUDA_LIBRARIES])
+AC_SUBST([CUDA_LDFLAGS])
 AM_CONDITIONAL([HAVE_NVCC], [test -n "$NVCC"])
 HL_SUMMARY([nvcc, for the tests], [${NVCC:-no}])
+])
+
+# Asks nvcc where its libraries are. Its own path does not tell, as the one on the PATH may be a link or a script.
+AC_DEFUN([_HL_CUDA_LIBRARIES], [
+for hl_word in $($NVCC --dryrun -c conftest.cu 2>&1 | sed -n 's/^#\$ LIBRARIES=//p' | tr -d '"'); do
+    AS_CASE([$hl_word], [*/stubs], [], [-L*], [CUDA_LDFLAGS="$CUDA_LDFLAGS $hl_word"])
+done
 ])
