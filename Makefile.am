@@ -31,6 +31,7 @@ include tests/core/Makemodule.am
 include tests/cc/Makemodule.am
 include tests/collectives/Makemodule.am
 include tests/cpu/Makemodule.am
+include tests/faults/Makemodule.am
 include tests/gpu/Makemodule.am
 include tests/include/Makemodule.am
 include tests/kernel/Makemodule.am

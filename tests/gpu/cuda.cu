@@ -192,6 +192,68 @@ TEST(graphs_outlive_their_stream_and_replay_side_by_side)
     }
 }
 
+/* What one replay gives. */
+struct findings {
+    float sum, exact_sum, dot, segments[2], columns[16];
+    int64_t peak;
+};
+
+static void queue_findings(const float *x, const float *ones, const int32_t *offsets, findings *to)
+{
+    ASSERT_OK(hiplaunch_reduce(stream, HIPLAUNCH_SUM, HIPLAUNCH_F32, x, COUNT, &to->sum, 0));
+    ASSERT_OK(hiplaunch_reduce(stream, HIPLAUNCH_SUM, HIPLAUNCH_F32, x, COUNT, &to->exact_sum, HIPLAUNCH_EXACT));
+    ASSERT_OK(hiplaunch_dot(stream, HIPLAUNCH_F32, x, ones, COUNT, &to->dot, 0));
+    ASSERT_OK(hiplaunch_reduce_segments(stream, HIPLAUNCH_SUM, HIPLAUNCH_F32, x, COUNT, offsets, 2, to->segments, 0));
+    ASSERT_OK(hiplaunch_reduce_axis(stream, HIPLAUNCH_SUM, HIPLAUNCH_F32, x, 1, COUNT / 16, 16, to->columns, 0));
+    ASSERT_OK(hiplaunch_reduce(stream, HIPLAUNCH_ARGMAX, HIPLAUNCH_F32, x, COUNT, &to->peak, 0));
+}
+
+__global__ void ones_with_peak(float *out, int peak, float height)
+{
+    const int i = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+
+    out[i] = i == peak ? 1 + height : 1;
+}
+
+/* Every sum is a whole number below 2^24, so it is exact in any order. */
+TEST(a_graph_of_reductions_replays_a_thousand_times_on_new_input)
+{
+    const int32_t halves[] = {0, COUNT / 2, COUNT};
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t replay = nullptr;
+
+    NEEDS_NVIDIA();
+    auto *const native = static_cast<cudaStream_t>(hiplaunch_stream_native(stream));
+    float *x = iota_array(native);
+    float *ones = iota_array(native);
+    const auto *offsets = static_cast<int32_t *>(device_copy(halves, sizeof halves));
+    auto *results = static_cast<findings *>(device_zeros(sizeof(findings)));
+
+    ones_with_peak<<<COUNT / 256, 256, 0, native>>>(ones, 0, 0);
+    CUDA(cudaStreamBeginCapture(native, cudaStreamCaptureModeGlobal));
+    queue_findings(x, ones, offsets, results);
+    CUDA(cudaStreamEndCapture(native, &graph));
+    CUDA(cudaGraphInstantiate(&replay, graph));
+    for (int round = 1; round <= 1000; round++) {
+        const int peak = static_cast<int>(random_below(COUNT));
+        const auto height = static_cast<float>(round);
+        findings got;
+
+        ones_with_peak<<<COUNT / 256, 256, 0, native>>>(x, peak, height);
+        CUDA(cudaGraphLaunch(replay, native));
+        ASSERT_OK(hiplaunch_memcpy(stream, &got, results, sizeof got));
+        for (const float sum : {got.sum, got.exact_sum, got.dot})
+            ck_assert_float_eq(sum, float{COUNT} + height);
+        for (int i = 0; i < 2; i++)
+            ck_assert_float_eq(got.segments[i], float{COUNT} / 2 + (i == peak / halves[1] ? height : 0));
+        for (int i = 0; i < 16; i++)
+            ck_assert_float_eq(got.columns[i], float{COUNT} / 16 + (i == peak % 16 ? height : 0));
+        ck_assert_int_eq(got.peak, peak);
+    }
+    CUDA(cudaGraphExecDestroy(replay));
+    CUDA(cudaGraphDestroy(graph));
+}
+
 TEST(segments_and_axes_replay_with_the_offsets_of_the_day)
 {
     const int32_t uneven[] = {0, 16, COUNT};
