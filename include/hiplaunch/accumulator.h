@@ -25,7 +25,7 @@ typedef struct hiplaunch_accumulator {
 } hiplaunch_accumulator;
 
 /**
- * Rounds an accumulator once, to nearest even. It waits only with @ref HIPLAUNCH_RESULT_HOST.
+ * Rounds an accumulator once, to nearest even.
  *
  * Words that no sum could have produced give @ref HIPLAUNCH_ERROR_INVALID_ARGUMENT, here and with
  * @ref HIPLAUNCH_ACCUMULATE, and nothing is written. If they are in a GPU's memory and the call does not wait, the
@@ -38,6 +38,8 @@ typedef struct hiplaunch_accumulator {
  * @param[out] result Likewise.
  * @param flags 0 or @ref HIPLAUNCH_RESULT_HOST. @ref HIPLAUNCH_EXACT and @ref HIPLAUNCH_SKIP_NAN change nothing.
  * @retval HIPLAUNCH_ERROR_UNSUPPORTED @p op, @p type or a flag is not one of those above.
+ * @retval HIPLAUNCH_ERROR_INVALID_ARGUMENT A word is bad, or the sum is negative for ASUM or NRM2.
+ * @like hiplaunch_reduce().
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_accumulator_round(hiplaunch_stream *stream, hiplaunch_op op,
                                                             hiplaunch_type type, const hiplaunch_accumulator *sum,

@@ -8,8 +8,10 @@
  * which `threadIdx.x` runs fastest. It may also be called on pairs whose result is dropped, so it must have no other
  * effect.
  *
- * A broken rule about a width, a count or a block's size is undefined on a GPU, and on the CPU fails the launch with
- * @ref HIPLAUNCH_ERROR_KERNEL.
+ * @errors A broken rule about a width, a count or a block's size is undefined on a GPU, and on the CPU fails the launch
+ * with @ref HIPLAUNCH_ERROR_KERNEL.
+ * @waits A warp call waits for the lanes that take part, and a block call for every thread of the block.
+ * @threads Each function says which threads must call it. Warps and blocks do not disturb each other.
  */
 #ifndef HIPLAUNCH_COLLECTIVES_HPP
 #define HIPLAUNCH_COLLECTIVES_HPP

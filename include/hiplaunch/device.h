@@ -41,6 +41,7 @@ typedef enum hiplaunch_property {
  * Names a back end. Back ends count up from 0 with no gaps.
  * @param backend Any value.
  * @return `"cpu"`, `"amd"` or `"nvidia"`, or NULL past the last.
+ * @trivial
  */
 HIPLAUNCH_API_ const char *hiplaunch_backend_name(hiplaunch_backend backend);
 
@@ -49,6 +50,9 @@ HIPLAUNCH_API_ const char *hiplaunch_backend_name(hiplaunch_backend backend);
  * @param backend The back end.
  * @param[out] count At least 1.
  * @retval HIPLAUNCH_ERROR_NO_DEVICE There are none; hiplaunch_last_error() says why.
+ * @retval HIPLAUNCH_ERROR_INVALID_ARGUMENT @p backend is unknown.
+ * @waits Not for any stream's work. The first call for a vendor starts its runtime.
+ * @threads Safe.
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_device_count(hiplaunch_backend backend, uint32_t *count);
 
@@ -62,12 +66,17 @@ HIPLAUNCH_API_ hiplaunch_status hiplaunch_device_count(hiplaunch_backend backend
  * @param[out] device The handle.
  * @retval HIPLAUNCH_ERROR_NO_DEVICE The device that was named is absent. There is no fall-back.
  * @retval HIPLAUNCH_ERROR_INVALID_ARGUMENT @p spec or a `HIPLAUNCH_*` environment variable cannot be read.
+ * @waits Not for any stream's work. The first opening of a GPU starts its runtime and makes its context.
+ * @threads Safe, while no thread changes the environment.
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_device_open(const char *spec, hiplaunch_device **device);
 
 /**
  * Releases a device. Free its memory first: a GPU's memory goes when the last user of its context does.
  * @param device The handle, or NULL.
+ * @errors None is returned. A failure goes to hiplaunch_last_error() and the log callback.
+ * @waits It may, for the whole device, if this releases the last handle of any kind on a GPU.
+ * @threads Safe, once no other thread uses this handle.
  */
 HIPLAUNCH_API_ void hiplaunch_device_close(hiplaunch_device *device);
 
@@ -75,6 +84,7 @@ HIPLAUNCH_API_ void hiplaunch_device_close(hiplaunch_device *device);
  * Names a property.
  * @param key Any value.
  * @return The key's last part in lower case, such as `"warp_size"`, or NULL past the last.
+ * @trivial
  */
 HIPLAUNCH_API_ const char *hiplaunch_property_name(hiplaunch_property key);
 
@@ -84,6 +94,8 @@ HIPLAUNCH_API_ const char *hiplaunch_property_name(hiplaunch_property key);
  * @param key The property.
  * @param[out] value Its value.
  * @retval HIPLAUNCH_ERROR_INVALID_ARGUMENT @p key is unknown, or the property is text.
+ * @waits No.
+ * @threads Safe.
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_device_number(const hiplaunch_device *device, hiplaunch_property key,
                                                         int64_t *value);
@@ -94,6 +106,8 @@ HIPLAUNCH_API_ hiplaunch_status hiplaunch_device_number(const hiplaunch_device *
  * @param key The property.
  * @param[out] value Its value, which lasts as long as the device.
  * @retval HIPLAUNCH_ERROR_INVALID_ARGUMENT @p key is unknown, or the property is a number.
+ * @waits No.
+ * @threads Safe.
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_device_text(const hiplaunch_device *device, hiplaunch_property key,
                                                       const char **value);

@@ -5,6 +5,10 @@
  *
  * For C and C++, host and device code, and any library whose success is 0. Header-only. Each macro evaluates each of
  * its operands once, and both twins must accept the arguments.
+ *
+ * @errors None but those of the function that is called.
+ * @waits Only if that function does.
+ * @threads As safe as that function.
  */
 #ifndef HIPLAUNCH_DUAL_H
 #define HIPLAUNCH_DUAL_H

@@ -3,8 +3,12 @@
  * @file
  * @brief C++ owners of the library's handles and memory. It is part of `<hiplaunch/hiplaunch.hpp>`.
  *
- * Each member does what the C function that it names does, waits if that does, and throws hiplaunch::error where that
- * returns a failure. Owners may be destroyed in any order. All but hiplaunch::device can be moved and not copied.
+ * Each member does what the C function that it names does. Owners may be destroyed in any order. All but
+ * hiplaunch::device can be moved and not copied.
+ *
+ * @errors A member throws hiplaunch::error where its C function returns a failure. Destructors do not throw.
+ * @waits If the C function does. A destructor waits as the function that releases its handle does.
+ * @threads The `const` members are safe. Moving or destroying an owner is safe once no other thread uses it.
  */
 #ifndef HIPLAUNCH_HANDLES_HPP
 #define HIPLAUNCH_HANDLES_HPP

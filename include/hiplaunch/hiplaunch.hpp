@@ -2,6 +2,11 @@
 /**
  * @file
  * @brief The library for C++14 and later: handles that own, errors that throw, and a typed launch.
+ *
+ * @errors A failure throws hiplaunch::error. Arguments that do not fit a function or a function object are a compile
+ * error.
+ * @waits A launch on a GPU does not. On the CPU the kernel has finished when the call returns.
+ * @threads Safe.
  */
 #ifndef HIPLAUNCH_HIPLAUNCH_HPP
 #define HIPLAUNCH_HIPLAUNCH_HPP

@@ -21,7 +21,7 @@
  * intrinsics such as `__popc` and `__float_as_uint`.
  *
  * A warp call without a mask needs every lane of the warp that has not returned. The names that HIP and CUDA define
- * mean what they mean there; doc/cpu-kernels.md says how the CPU runs them.
+ * mean what they mean there; the guide @ref cpu_kernels says how the CPU runs them.
  */
 #ifndef HIPLAUNCH_KERNEL_H
 #define HIPLAUNCH_KERNEL_H
@@ -51,6 +51,7 @@
  * with a comma in it needs a typedef. In C++, a lambda in the body that reads the indices needs a default capture.
  *
  * The kernel is found by @p name in a module, and by `HIPLAUNCH_DESCRIPTOR(name)` in a program.
+ * @trivial
  */
 #define HIPLAUNCH_KERNEL(...) HIPLAUNCH_KERNEL_(, 0, __VA_ARGS__)
 
@@ -58,6 +59,7 @@
  * `HIPLAUNCH_BOUNDED_KERNEL((256), name, ...)` is a @ref HIPLAUNCH_KERNEL with `__launch_bounds__(256)`, and
  * `(256, 4)` passes the second bound too. Every device refuses a larger block with
  * @ref HIPLAUNCH_ERROR_INVALID_CONFIG.
+ * @trivial
  */
 #define HIPLAUNCH_BOUNDED_KERNEL(bounds, ...) \
     HIPLAUNCH_KERNEL_(__launch_bounds__ bounds, HIPLAUNCH_HEAD_ bounds, __VA_ARGS__)
@@ -68,13 +70,22 @@
  * The value is an integer, a `float` or a `double`, and is evaluated once. The result has its promoted type, and
  * overflows as that does. The order of the additions depends only on the number of threads, and not on the
  * device. <hiplaunch/collectives.hpp> takes any type and operator.
+ * @errors None.
+ * @waits For every thread of the block.
+ * @threads Each block has a result of its own, and calls may follow each other freely.
  */
 #define hiplaunch_block_sum(value) HIPLAUNCH_BLOCK_(HIPLAUNCH_BLOCK_SUM_, value)
 
-/** As hiplaunch_block_sum(), for the least value. NaN wins, and -0 is below +0. */
+/**
+ * As hiplaunch_block_sum(), for the least value. NaN wins, and -0 is below +0.
+ * @like hiplaunch_block_sum().
+ */
 #define hiplaunch_block_min(value) HIPLAUNCH_BLOCK_(HIPLAUNCH_BLOCK_MIN_, value)
 
-/** As hiplaunch_block_min(), for the greatest value. */
+/**
+ * As hiplaunch_block_min(), for the greatest value.
+ * @like hiplaunch_block_sum().
+ */
 #define hiplaunch_block_max(value) HIPLAUNCH_BLOCK_(HIPLAUNCH_BLOCK_MAX_, value)
 
 /**

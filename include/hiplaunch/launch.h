@@ -51,6 +51,10 @@ typedef struct hiplaunch_arg {
  * @retval HIPLAUNCH_ERROR_SIGNATURE The arguments do not fit the kernel.
  * @retval HIPLAUNCH_ERROR_UNSUPPORTED The kernel's signature cannot be had; see @ref HIPLAUNCH_UNCHECKED.
  * @retval HIPLAUNCH_ERROR_KERNEL On the CPU, the kernel failed.
+ * @retval HIPLAUNCH_ERROR_INVALID_ARGUMENT The kernel belongs to another device, a flag or a kind is unknown, or an
+ * argument's value is NULL.
+ * @waits On a GPU, no. On the CPU the kernel has finished when the call returns.
+ * @threads Safe: it takes the stream's lock.
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_launch(hiplaunch_stream *stream, hiplaunch_kernel *kernel,
                                                  const hiplaunch_config *config, const hiplaunch_arg *args,
@@ -66,13 +70,14 @@ HIPLAUNCH_API_ hiplaunch_status hiplaunch_launch_legacy(hiplaunch_stream *stream
                                                         size_t count);
 
 /**
- * Launches a kernel with its arguments in one buffer. For the other errors, see hiplaunch_launch().
+ * Launches a kernel with its arguments in one buffer.
  * @param stream The stream.
  * @param kernel A kernel of the stream's device.
  * @param config The grid, block and shared memory.
  * @param buffer All of the kernel's parameters, a `hipLaunchParm` too, laid out as the members of a C structure.
  * @param bytes The buffer's size, with or without the structure's final padding.
  * @retval HIPLAUNCH_ERROR_SIGNATURE @p bytes does not fit the kernel.
+ * @like hiplaunch_launch().
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_launch_packed(hiplaunch_stream *stream, hiplaunch_kernel *kernel,
                                                         const hiplaunch_config *config, const void *buffer,
@@ -88,6 +93,8 @@ HIPLAUNCH_API_ hiplaunch_status hiplaunch_launch_packed(hiplaunch_stream *stream
  * @param[out] config The configuration, with no flags.
  * @retval HIPLAUNCH_ERROR_INVALID_ARGUMENT @p rank is out of range, or an extent is negative.
  * @retval HIPLAUNCH_ERROR_INVALID_CONFIG The domain or the shared memory is too large for the device.
+ * @waits No.
+ * @threads Safe.
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_config_for(hiplaunch_kernel *kernel, const int64_t *extents, uint32_t rank,
                                                      uint32_t shared_bytes, hiplaunch_config *config);
@@ -99,10 +106,14 @@ HIPLAUNCH_END_DECLS_
 /**
  * An initializer for a @ref hiplaunch_dim3 from one to three extents; the others are 1. An extent that is negative or
  * needs more than 32 bits is not cut short: it becomes `UINT32_MAX`, which every launch refuses.
+ * @trivial
  */
 #define HIPLAUNCH_DIM(...) HIPLAUNCH_PASTE_(HIPLAUNCH_DIM_, HIPLAUNCH_COUNT_(~, __VA_ARGS__))(__VA_ARGS__)
 
-/** `HIPLAUNCH_CONFIG_FOR(kernel, &config, width, height)`: hiplaunch_config_for() with one to three extents. */
+/**
+ * `HIPLAUNCH_CONFIG_FOR(kernel, &config, width, height)`: hiplaunch_config_for() with one to three extents.
+ * @like hiplaunch_config_for().
+ */
 #define HIPLAUNCH_CONFIG_FOR(kernel, config, ...) HIPLAUNCH_CONFIG_FOR_(kernel, config, __VA_ARGS__)
 
 /**
@@ -110,10 +121,14 @@ HIPLAUNCH_END_DECLS_
  *
  * In C, a compound literal with a comma in it needs parentheses. Cast a bit-field to its parameter's type. Cast a
  * pointer to a variable-length array to `void *`, or the compiler evaluates it again to find its type.
+ * @like hiplaunch_launch().
  */
 #define HIPLAUNCH_LAUNCH(stream, kernel, ...) HIPLAUNCH_LAUNCH_(hiplaunch_launch, stream, kernel, __VA_ARGS__)
 
-/** As @ref HIPLAUNCH_LAUNCH, for hiplaunch_launch_legacy(). */
+/**
+ * As @ref HIPLAUNCH_LAUNCH, for hiplaunch_launch_legacy().
+ * @like hiplaunch_launch().
+ */
 #define HIPLAUNCH_LAUNCH_LEGACY(stream, kernel, ...) \
     HIPLAUNCH_LAUNCH_(hiplaunch_launch_legacy, stream, kernel, __VA_ARGS__)
 

@@ -37,8 +37,7 @@
 #ifdef HIPLAUNCH_DOXYGEN
 
 /**
- * `hipLaunchKernelGGL(kernel, grid, block, shared_bytes, stream, args...)` launches a kernel. On a GPU it does not
- * wait.
+ * `hipLaunchKernelGGL(kernel, grid, block, shared_bytes, stream, args...)` launches a kernel.
  *
  * The convention is the new one if the kernel can be called with the arguments, the old one if it can with a
  * `hipLaunchParm` before them, and otherwise there is a compile error. The arguments are evaluated once, converted as
@@ -47,14 +46,17 @@
  * The kernel is a function, a set of overloads, a template, or a variable that holds a function object. If it has a
  * comma in it, write it in parentheses or in `HIP_KERNEL_NAME()`, or define `HIP_TEMPLATE_KERNEL_LAUNCH`.
  *
- * @return A `hipError_t`. A failure is also kept for `hipGetLastError()`, and a line on stderr names the kernel and the
- * cause.
+ * @return A `hipError_t`.
+ * @errors A failure is also kept for `hipGetLastError()`, and a line on stderr names the kernel and the cause.
+ * @waits On a GPU, no. On the CPU the kernel has finished when the call returns.
+ * @threads Safe. The last error is kept for each thread.
  */
 #define hipLaunchKernelGGL(kernel, grid, block, shared_bytes, stream, ...)
 
 /**
  * Early HIP's macro, which here is the same as @ref hipLaunchKernelGGL. With a fourth argument of type `void **` it is
  * today's function: `hipLaunchKernel((const void *)kernel, grid, block, argv, shared_bytes, stream)`.
+ * @like hipLaunchKernelGGL().
  */
 #define hipLaunchKernel(kernel, grid, block, shared_bytes, stream, ...)
 

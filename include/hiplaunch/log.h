@@ -27,13 +27,15 @@ typedef enum hiplaunch_log_level {
 typedef void (*hiplaunch_log_callback)(void *context, hiplaunch_log_level level, const char *message);
 
 /**
- * Sets the process's one log callback. It waits for calls of the old one, whose context may then be freed.
- * `HIPLAUNCH_TRACE=1` prints the trace messages on stderr whether or not there is a callback.
+ * Sets the process's one log callback. `HIPLAUNCH_TRACE=1` prints the trace messages on stderr whether or not there is
+ * one.
  * @param callback The function to call, or NULL for none.
  * @param context Passed to @p callback.
  * @param level The most detailed level to pass on.
  * @retval HIPLAUNCH_ERROR_INVALID_ARGUMENT @p level is unknown.
  * @retval HIPLAUNCH_ERROR_UNSUPPORTED The call was made from the callback.
+ * @waits For calls of the old callback, whose context may then be freed. Not for any device.
+ * @threads Safe.
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_log_set(hiplaunch_log_callback callback, void *context,
                                                   hiplaunch_log_level level);
@@ -46,6 +48,8 @@ HIPLAUNCH_API_ hiplaunch_status hiplaunch_log_set(hiplaunch_log_callback callbac
  * @param config Its grid, block and shared memory.
  * @retval HIPLAUNCH_ERROR_INVALID_ARGUMENT @p backend is unknown; or, from the first call, `HIPLAUNCH_TRACE` cannot be
  * read.
+ * @waits No.
+ * @threads Safe.
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_log_launch(const char *name, hiplaunch_backend backend,
                                                      const hiplaunch_config *config);

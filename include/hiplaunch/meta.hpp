@@ -6,6 +6,10 @@
  * Header-only, and it includes no standard header. Lambdas with a template parameter list and ranges written in place,
  * as in `static_switch<std::array{32, 64}>`, need C++20. In C++17 the callable is a class with a member template, and
  * a range is a `constexpr` variable with static storage.
+ *
+ * @errors Misuse is a compile error. Nothing fails at run time but the callables that are passed in.
+ * @waits No.
+ * @threads Safe: there is no state.
  */
 #ifndef HIPLAUNCH_META_HPP
 #define HIPLAUNCH_META_HPP
@@ -38,8 +42,7 @@ struct sequence {
 template <int Count>
 using make_index_sequence = typename detail::indices<Count>::type;
 
-/** The first @p Count elements of a constant array, as a sequence. An @p Count past the array's size is a compile
- * error. */
+/** The first @p Count elements of a constant array, as a sequence. A count past its size is a compile error. */
 template <HIPLAUNCH_META_RANGE_ Array, long long Count = detail::size_of(Array)>
 using to_sequence = typename detail::prefix<Array, Count>::type;
 

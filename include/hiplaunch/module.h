@@ -27,6 +27,9 @@ typedef struct hiplaunch_kernel hiplaunch_kernel;
  * @param[out] module The handle.
  * @retval HIPLAUNCH_ERROR_NOT_FOUND The file is absent or cannot be read.
  * @retval HIPLAUNCH_ERROR_NO_CODE The file is for another device, is cut short, or is no module.
+ * @retval HIPLAUNCH_ERROR_UNSUPPORTED The file is larger than 2 GiB.
+ * @waits Not for any stream's work, though the vendor's runtime may while it loads code.
+ * @threads Safe.
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_module_load(hiplaunch_device *device, const char *path,
                                                       hiplaunch_module **module);
@@ -38,6 +41,9 @@ HIPLAUNCH_API_ hiplaunch_status hiplaunch_module_load(hiplaunch_device *device, 
  * @param bytes The image's size.
  * @param[out] module The handle.
  * @retval HIPLAUNCH_ERROR_NO_CODE The image is for another device, is cut short, or is no module.
+ * @retval HIPLAUNCH_ERROR_UNSUPPORTED The image is larger than 2 GiB.
+ * @waits Not for any stream's work, though the vendor's runtime may while it loads code.
+ * @threads Safe.
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_module_load_memory(hiplaunch_device *device, const void *image, size_t bytes,
                                                              hiplaunch_module **module);
@@ -49,13 +55,18 @@ HIPLAUNCH_API_ hiplaunch_status hiplaunch_module_load_memory(hiplaunch_device *d
  * @param[out] kernel The handle.
  * @retval HIPLAUNCH_ERROR_NOT_FOUND The module has no such kernel.
  * @retval HIPLAUNCH_ERROR_UNSUPPORTED The kernel was built with headers newer than this library.
+ * @waits Not for any stream's work, though the vendor's runtime may while it loads code.
+ * @threads Safe.
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_module_kernel(hiplaunch_module *module, const char *name,
                                                         hiplaunch_kernel **kernel);
 
 /**
- * Waits for the device's queued work and releases a module and its kernels. Destroy graphs that hold them first.
+ * Releases a module and its kernels. Destroy graphs that hold them first.
  * @param module The handle, or NULL.
+ * @errors None is returned. A failure goes to hiplaunch_last_error() and the log callback.
+ * @waits On a GPU, for all of the device's queued work.
+ * @threads Safe, once no other thread uses the module or its kernels.
  */
 HIPLAUNCH_API_ void hiplaunch_module_unload(hiplaunch_module *module);
 
@@ -67,6 +78,10 @@ HIPLAUNCH_API_ void hiplaunch_module_unload(hiplaunch_module *module);
  * @retval HIPLAUNCH_ERROR_NO_CODE The kernel was compiled for another device.
  * @retval HIPLAUNCH_ERROR_UNSUPPORTED The descriptor is newer than this library, or the program's runtime is too old to
  * hand out its kernels (before HIP 6.2).
+ * @retval HIPLAUNCH_ERROR_NOT_FOUND The program's runtime does not know the kernel.
+ * @retval HIPLAUNCH_ERROR_INVALID_ARGUMENT The descriptor is malformed.
+ * @waits Not for any stream's work, though the vendor's runtime may while it loads code.
+ * @threads Safe.
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_device_kernel(hiplaunch_device *device,
                                                         const hiplaunch_descriptor *descriptor,
@@ -83,6 +98,8 @@ HIPLAUNCH_API_ hiplaunch_status hiplaunch_device_kernel(hiplaunch_device *device
  * @retval HIPLAUNCH_ERROR_NO_CODE The function was compiled for another device.
  * @retval HIPLAUNCH_ERROR_NOT_FOUND The program's runtime knows no kernel at @p address.
  * @retval HIPLAUNCH_ERROR_UNSUPPORTED The program's runtime is too old to hand out its kernels (before HIP 6.2).
+ * @waits Not for any stream's work, though the vendor's runtime may while it loads code.
+ * @threads Safe.
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_device_function_with(hiplaunch_device *device, const void *address,
                                                                hiplaunch_backend backend,
@@ -92,10 +109,11 @@ HIPLAUNCH_API_ hiplaunch_status hiplaunch_device_function_with(hiplaunch_device 
 #if defined(HIPLAUNCH_HAS_RUNTIME_) || defined(HIPLAUNCH_DOXYGEN)
 /**
  * Gives the handle of a `__global__` function of the program. It exists under hipcc and nvcc. Asking again gives the
- * same handle. For the errors, see hiplaunch_device_function_with().
+ * same handle.
  * @param device The device, which lends the handle.
  * @param address `(const void *)function`.
  * @param[out] kernel The handle.
+ * @like hiplaunch_device_function_with().
  */
 static inline hiplaunch_status hiplaunch_device_function(hiplaunch_device *device, const void *address,
                                                          hiplaunch_kernel **kernel)
@@ -105,18 +123,25 @@ static inline hiplaunch_status hiplaunch_device_function(hiplaunch_device *devic
 #endif
 
 /**
+ * Gives a kernel's name.
  * @param kernel The kernel, or NULL.
  * @return Its name, which lasts as long as the kernel. NULL for NULL.
+ * @trivial
  */
 HIPLAUNCH_API_ const char *hiplaunch_kernel_name(const hiplaunch_kernel *kernel);
 
 HIPLAUNCH_END_DECLS_
 
-/** The descriptor of a @ref HIPLAUNCH_KERNEL that is defined or declared in this file, for hiplaunch_device_kernel().
+/**
+ * The descriptor of a @ref HIPLAUNCH_KERNEL that is defined or declared in this file, for hiplaunch_device_kernel().
+ * @trivial
  */
 #define HIPLAUNCH_DESCRIPTOR(name) (&hiplaunch_descriptor_##name)
 
-/** Declares a @ref HIPLAUNCH_KERNEL that another file of the program defines, whichever compiler built that file. */
+/**
+ * Declares a @ref HIPLAUNCH_KERNEL that another file of the program defines, whichever compiler built that file.
+ * @trivial
+ */
 #define HIPLAUNCH_DECLARE_KERNEL(name) HIPLAUNCH_EXTERN_ const hiplaunch_descriptor hiplaunch_descriptor_##name
 
 #endif

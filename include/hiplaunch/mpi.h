@@ -13,10 +13,10 @@
 #include <hiplaunch/detail/mpi.h>
 
 /**
- * Reduces the elements of every rank exactly, and gives each rank the result. It is collective, and it waits.
+ * Reduces the elements of every rank exactly, and gives each rank the result. It is collective.
  *
  * If a rank's arguments are refused or its reduction fails, no rank is left waiting and no result is written: all get
- * the status and the message of the lowest such rank. Threads may call it as far as they may call `MPI_Allreduce`.
+ * the status and the message of the lowest such rank.
  *
  * @param stream This rank's stream, on any device.
  * @param comm An intracommunicator.
@@ -30,6 +30,8 @@
  * `MPI_COMM_NULL`; or MPI is not running.
  * @retval HIPLAUNCH_ERROR_UNSUPPORTED The op, type, flags or communicator is not one of those above.
  * @retval HIPLAUNCH_ERROR_RUNTIME MPI failed, and the communicator's error handler returned.
+ * @waits Yes, for the stream and for every rank.
+ * @threads As safe as `MPI_Allreduce` on @p comm.
  */
 static inline hiplaunch_status hiplaunch_mpi_allreduce(hiplaunch_stream *stream, MPI_Comm comm, hiplaunch_op op,
                                                        hiplaunch_type type, const void *x, int64_t n, void *result,
@@ -41,7 +43,7 @@ static inline hiplaunch_status hiplaunch_mpi_allreduce(hiplaunch_stream *stream,
 }
 
 /**
- * Sums the products of every rank's pairs of elements exactly. It waits and fails as hiplaunch_mpi_allreduce() does.
+ * Sums the products of every rank's pairs of elements exactly.
  * @param stream This rank's stream, on any device.
  * @param comm An intracommunicator.
  * @param type A floating type, the same on every rank.
@@ -50,6 +52,7 @@ static inline hiplaunch_status hiplaunch_mpi_allreduce(hiplaunch_stream *stream,
  * @param n How many elements each has on this rank.
  * @param[out] result One value of the wide type, in device memory, or host memory with @ref HIPLAUNCH_RESULT_HOST.
  * @param flags As for hiplaunch_mpi_allreduce().
+ * @like hiplaunch_mpi_allreduce().
  */
 static inline hiplaunch_status hiplaunch_mpi_dot(hiplaunch_stream *stream, MPI_Comm comm, hiplaunch_type type,
                                                  const void *x, const void *y, int64_t n, void *result, uint32_t flags)

@@ -12,8 +12,8 @@
  *
  * NaN wins: a value is NaN, and an index is the first NaN's. Ties give the first index. -0 is below +0, and a sum that
  * is zero is +0. Subnormals count, whatever the calling thread's floating-point mode. Bits repeat for the same build,
- * device, count and pointer alignment, and on the CPU at any thread count. Anything stronger needs @ref
- * HIPLAUNCH_EXACT.
+ * device, count and pointer alignment, and on the CPU at any thread count. Anything stronger needs
+ * @ref HIPLAUNCH_EXACT.
  */
 #ifndef HIPLAUNCH_REDUCE_H
 #define HIPLAUNCH_REDUCE_H
@@ -78,8 +78,7 @@ enum {
 };
 
 /**
- * Reduces an array. It waits only with @ref HIPLAUNCH_RESULT_HOST, though an op's first use on a GPU loads its code.
- * A refused call leaves the result alone and the stream usable.
+ * Reduces an array. A refused call leaves the result alone and the stream usable.
  * @param stream The stream.
  * @param op The reduction.
  * @param type The type of the elements.
@@ -91,12 +90,15 @@ enum {
  * NULL or misaligned; or the GPU's runtime says that it cannot reach the memory.
  * @retval HIPLAUNCH_ERROR_UNSUPPORTED The op does not take this type or these flags.
  * @retval HIPLAUNCH_ERROR_NO_CODE The library was built with no code for this GPU.
+ * @waits On a GPU, only with @ref HIPLAUNCH_RESULT_HOST, and then as hiplaunch_stream_synchronize() does and with its
+ * errors. An op's first use there loads its code. On the CPU the work is done when the call returns.
+ * @threads Safe: it takes the stream's lock.
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_reduce(hiplaunch_stream *stream, hiplaunch_op op, hiplaunch_type type,
                                                  const void *x, int64_t n, void *result, uint32_t flags);
 
 /**
- * Sums the products of two floating arrays' elements. It waits and fails as hiplaunch_reduce() does.
+ * Sums the products of two floating arrays' elements.
  * @param stream The stream.
  * @param type The type of the elements.
  * @param x Device memory, aligned as one element. With no elements it may be NULL.
@@ -104,6 +106,7 @@ HIPLAUNCH_API_ hiplaunch_status hiplaunch_reduce(hiplaunch_stream *stream, hipla
  * @param n How many elements each has.
  * @param[out] result One value of the wide type, in device memory, or host memory with @ref HIPLAUNCH_RESULT_HOST.
  * @param flags 0, or flags joined by `|`.
+ * @like hiplaunch_reduce().
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_dot(hiplaunch_stream *stream, hiplaunch_type type, const void *x,
                                               const void *y, int64_t n, void *result, uint32_t flags);
@@ -112,12 +115,15 @@ HIPLAUNCH_API_ hiplaunch_status hiplaunch_dot(hiplaunch_stream *stream, hiplaunc
  * Names a type.
  * @param type Any value.
  * @return `"i8"`, `"bf16"` and so on, or NULL past the last.
+ * @trivial
  */
 HIPLAUNCH_API_ const char *hiplaunch_type_name(hiplaunch_type type);
 
 /**
+ * Gives a type's size.
  * @param type Any value.
  * @return The bytes in one element, or 0 for an unknown type.
+ * @trivial
  */
 HIPLAUNCH_API_ uint32_t hiplaunch_type_size(hiplaunch_type type);
 
@@ -125,6 +131,7 @@ HIPLAUNCH_API_ uint32_t hiplaunch_type_size(hiplaunch_type type);
  * Names an op.
  * @param op Any value.
  * @return `"sum"`, `"mean_var"` and so on, or NULL past the last.
+ * @trivial
  */
 HIPLAUNCH_API_ const char *hiplaunch_op_name(hiplaunch_op op);
 
@@ -135,6 +142,9 @@ HIPLAUNCH_API_ const char *hiplaunch_op_name(hiplaunch_op op);
  * @param[out] result_type The type of the result's values.
  * @param[out] count How many values a result has: 1 or 2.
  * @retval HIPLAUNCH_ERROR_UNSUPPORTED The op does not take this type.
+ * @retval HIPLAUNCH_ERROR_INVALID_ARGUMENT The op or the type is unknown.
+ * @waits No.
+ * @threads Safe.
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_op_result(hiplaunch_op op, hiplaunch_type type, hiplaunch_type *result_type,
                                                     uint32_t *count);

@@ -6,6 +6,10 @@
  * Each is one kernel, which is compiled with the calling file and runs where hiplaunch::launch() does. It works in the
  * stream's scratch, or under a capture in the graph's. The bits repeat for the same build, device, count and pointer
  * alignment, and on the CPU at any thread count.
+ *
+ * @errors A failure throws hiplaunch::error, as the first hiplaunch::transform_reduce() says.
+ * @waits The forms that return their result do. On a GPU, those that take the result's address do not.
+ * @threads Safe.
  */
 #ifndef HIPLAUNCH_REDUCE_HPP
 #define HIPLAUNCH_REDUCE_HPP
@@ -31,7 +35,7 @@ namespace hiplaunch {
  * @param op `T op(T earlier, T later)`, which must be associative and need not commute. It may also be called on
  * pairs whose result is dropped.
  * @param transform Takes an element and gives what converts to T.
- * @throws error As hiplaunch::launch() does, or with @ref HIPLAUNCH_ERROR_INVALID_ARGUMENT: @p n is negative or too
+ * @throws error As hiplaunch::launch() does, or with @ref HIPLAUNCH_ERROR_INVALID_ARGUMENT if @p n is negative or too
  * large, a pointer is null or misaligned, or the GPU's runtime says that it cannot reach the memory.
  */
 template <class Element, class T, class Op, class Transform>

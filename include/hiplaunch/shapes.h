@@ -3,8 +3,8 @@
  * @file
  * @brief Reductions of segments, of axes, and of strided arrays.
  *
- * These take the ops, types and flags of <hiplaunch/reduce.h>, and wait and fail as hiplaunch_reduce() does. Where a
- * result is a pair, each segment's or row's two values lie together. With no results, `result` may be NULL.
+ * These take the ops, types and flags of <hiplaunch/reduce.h>. Where a result is a pair, each segment's or row's two
+ * values lie together. With no results, `result` may be NULL.
  */
 #ifndef HIPLAUNCH_SHAPES_H
 #define HIPLAUNCH_SHAPES_H
@@ -39,6 +39,8 @@ typedef struct hiplaunch_axis {
  * @param segments How many segments there are.
  * @param[out] result Device memory for a result for each segment, or host memory with @ref HIPLAUNCH_RESULT_HOST.
  * @param flags 0, or flags joined by `|`, but not @ref HIPLAUNCH_ACCUMULATE.
+ * @retval HIPLAUNCH_ERROR_INVALID_ARGUMENT @p segments is negative, or the offsets are bad.
+ * @like hiplaunch_reduce().
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_reduce_segments(hiplaunch_stream *stream, hiplaunch_op op,
                                                           hiplaunch_type type, const void *x, int64_t n,
@@ -68,6 +70,7 @@ HIPLAUNCH_API_ hiplaunch_status hiplaunch_reduce_segments_64(hiplaunch_stream *s
  * @param flags 0, or flags joined by `|`. @ref HIPLAUNCH_ACCUMULATE needs there to be one result.
  * @retval HIPLAUNCH_ERROR_INVALID_ARGUMENT @p rank or @p over is out of range, an extent is negative, or the extents'
  * product or the array's span overflows.
+ * @like hiplaunch_reduce().
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_reduce_strided(hiplaunch_stream *stream, hiplaunch_op op, hiplaunch_type type,
                                                          const void *x, const hiplaunch_axis *axes, uint32_t rank,
@@ -85,6 +88,7 @@ HIPLAUNCH_API_ hiplaunch_status hiplaunch_reduce_strided(hiplaunch_stream *strea
  * @param inner The extent after it.
  * @param[out] result `[outer][inner]`, in device memory, or host memory with @ref HIPLAUNCH_RESULT_HOST.
  * @param flags As for hiplaunch_reduce_strided().
+ * @like hiplaunch_reduce_strided().
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_reduce_axis(hiplaunch_stream *stream, hiplaunch_op op, hiplaunch_type type,
                                                       const void *x, int64_t outer, int64_t length, int64_t inner,
@@ -102,6 +106,7 @@ HIPLAUNCH_API_ hiplaunch_status hiplaunch_reduce_axis(hiplaunch_stream *stream, 
  * @param n How many elements each has.
  * @param[out] result One value of the wide type, in device memory, or host memory with @ref HIPLAUNCH_RESULT_HOST.
  * @param flags 0, or flags joined by `|`.
+ * @like hiplaunch_reduce_strided().
  */
 HIPLAUNCH_API_ hiplaunch_status hiplaunch_dot_strided(hiplaunch_stream *stream, hiplaunch_type type, const void *x,
                                                       int64_t x_stride, const void *y, int64_t y_stride, int64_t n,

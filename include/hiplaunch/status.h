@@ -16,9 +16,11 @@ HIPLAUNCH_BEGIN_DECLS_
 /**
  * The outcome of a call.
  *
- * Any call may give @ref HIPLAUNCH_ERROR_INVALID_ARGUMENT for a NULL handle or result, and
+ * These errors are common. Any call may give @ref HIPLAUNCH_ERROR_INVALID_ARGUMENT for a NULL handle or result, and
  * @ref HIPLAUNCH_ERROR_OUT_OF_MEMORY. Any call on a GPU may give @ref HIPLAUNCH_ERROR_RUNTIME, and
- * @ref HIPLAUNCH_ERROR_KERNEL once a kernel has faulted. Each function lists only its other errors.
+ * @ref HIPLAUNCH_ERROR_KERNEL once a kernel has faulted. A call that uses a stream, or counts or opens devices, gives
+ * @ref HIPLAUNCH_ERROR_UNSUPPORTED from inside a CPU kernel or the log callback. Each function lists only its other
+ * errors.
  */
 typedef enum hiplaunch_status {
     HIPLAUNCH_OK = 0,                     /**< The call did what was asked. */
@@ -38,6 +40,7 @@ typedef enum hiplaunch_status {
  * Names a status.
  * @param status Any value.
  * @return The enumerator as it is spelled, such as `"HIPLAUNCH_OK"`, or `"unknown status"`. Never NULL.
+ * @trivial
  */
 HIPLAUNCH_API_ const char *hiplaunch_status_name(hiplaunch_status status);
 
@@ -45,6 +48,9 @@ HIPLAUNCH_API_ const char *hiplaunch_status_name(hiplaunch_status status);
  * Explains the calling thread's latest failure.
  * @return The cause, the values and the limit, or `""` if nothing has failed. It lasts until this thread's next
  * failure.
+ * @errors None.
+ * @waits No.
+ * @threads Safe: each thread has a message of its own.
  */
 HIPLAUNCH_API_ const char *hiplaunch_last_error(void);
 

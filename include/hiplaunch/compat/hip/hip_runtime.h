@@ -3,7 +3,7 @@
  * @file
  * @brief HIP for g++, clang++ and nvcc: the host calls, the kernel language and the launch macros.
  *
- * It is on the include path only through the package `hiplaunch-compat`. doc/porting.md lists what is here.
+ * It is on the include path only through the package `hiplaunch-compat`. The guide @ref porting lists what is here.
  */
 #ifndef HIPLAUNCH_COMPAT_HIP_RUNTIME_H
 #define HIPLAUNCH_COMPAT_HIP_RUNTIME_H
