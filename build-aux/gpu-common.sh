@@ -10,7 +10,13 @@
 
 # The host's flags are kept out: they mean nothing here, and some of them crash the device compiler. Without
 # contraction, a sum rounds as it is written.
-gpu_flags=(-std=c++20 -O3 -ffp-contract=off --cuda-device-only)
+code_flags=(-O3 -ffp-contract=off)
+amd_flags=(-nogpulib -mcode-object-version=4)
+gpu_flags=(-std=c++20 "${code_flags[@]}" --cuda-device-only)
+# For most of gfx8, clang would take subnormal floats as zero.
+gpu_flags+=(-fno-gpu-flush-denormals-to-zero)
+# A unit's ID is a hash of its path, which would make builds in two folders differ.
+gpu_flags+=(-fuse-cuid=none)
 
 # compile_amd "TARGET..." ARGUMENT...
 compile_amd() {
@@ -18,7 +24,29 @@ compile_amd() {
     for target in $1; do
         architectures+=("--offload-arch=$target")
     done
-    $GPU_CXX "${gpu_flags[@]}" -x hip -nogpuinc -nogpulib -mcode-object-version=4 "${architectures[@]}" "${@:2}"
+    $GPU_CXX "${gpu_flags[@]}" -x hip -nogpuinc "${amd_flags[@]}" "${architectures[@]}" "${@:2}"
+}
+
+# Parsing and optimising are two thirds of the work, and give the same IR for all the processors of one class: those with
+# the same wave size and address spaces. So the library's kernels must not test for a processor, as in __gfx942__.
+amd_class() {
+    case ${1%%:*} in
+    gfx8??) echo gcn3 ;;
+    gfx9??) echo gcn5 ;;
+    gfx1[01]?? | gfx120?) echo rdna ;;
+    *) echo "$1" ;;
+    esac
+}
+
+# compile_amd_ir TARGET ARGUMENT...: prints optimised IR that names no processor.
+compile_amd_ir() {
+    compile_amd "$@" --no-gpu-bundle-output -S -emit-llvm -o - | sed -E '/^attributes /s/ "target-(cpu|features)"="[^"]*"//g'
+}
+
+# finish_amd TARGET IR-FILE OUTPUT: runs only the code generator, which knows each processor's instructions and errata.
+finish_amd() {
+    $GPU_CXX "${code_flags[@]}" "${amd_flags[@]}" --target=amdgcn-amd-amdhsa "-mcpu=$1" -Xclang -disable-llvm-passes \
+        "$2" -o "$3"
 }
 
 # compile_ptx TARGET ARGUMENT...: uses an old PTX version that knows the target, so that most drivers accept it.

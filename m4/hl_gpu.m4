@@ -1,12 +1,15 @@
 # SPDX-License-Identifier: MIT
 
+dnl A driver compiles PTX for any later GPU, so these serve all of NVIDIA's.
+m4_define([hl_nvidia_targets], [sm_60 sm_80 sm_90])
 m4_define([hl_default_targets],
-    [gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1151 gfx1200 gfx1201 sm_60 sm_80 sm_90])
+    [gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1151 gfx1200 gfx1201 hl_nvidia_targets])
 
 # HL_GPU: finds a clang and the targets that it can build the library's kernels for.
 AC_DEFUN([HL_GPU], [
 AC_ARG_WITH([gpu-targets], [AS_HELP_STRING([--with-gpu-targets=LIST],
-    [build reductions for these GPUs, such as "gfx942,sm_90", or fail; --without-gpu-targets builds none
+    [build reductions for these GPUs, such as "gfx942,sm_90", or fail; "all" is every AMD GPU that clang knows
+    from gfx8 on, and NVIDIA's; --without-gpu-targets builds none
     @<:@default: those that clang knows of ]hl_default_targets[@:>@])])
 AC_ARG_WITH([ptxas], [AS_HELP_STRING([--with-ptxas],
     [add NVIDIA machine code beside the PTX, which spares the driver compiling it @<:@default: if found@:>@])])
@@ -19,6 +22,7 @@ AS_CASE([$with_gpu_targets],
     [""|yes], [hl_wanted="hl_default_targets"],
     [hl_wanted=$(echo "$with_gpu_targets" | tr ',;' '  ')])
 AS_IF([test -n "$hl_wanted"], [_HL_GPU_CLANG])
+AS_IF([test -n "$GPU_CXX" && test "x$with_gpu_targets" = xall], [_HL_GPU_ALL])
 AS_IF([test -n "$GPU_CXX"], [_HL_GPU_TARGETS])
 hl_gpu_targets=$(echo $AMD_TARGETS $NVIDIA_TARGETS)
 AS_IF([test -z "$hl_gpu_targets" && test -n "$hl_wanted" && test -n "$with_gpu_targets"],
@@ -56,12 +60,21 @@ AC_MSG_RESULT([${GPU_CXX:-no}])
 AS_IF([test -n "$hl_given" && test -z "$GPU_CXX"], [AC_MSG_ERROR([GPU_CXX=$hl_given is not clang++ 19 or later])])
 ])
 
+# Sets hl_wanted to all the targets. gfx6 and gfx7 have no instruction to read another lane, which the kernels need.
+AC_DEFUN([_HL_GPU_ALL], [
+hl_wanted=$($GPU_CXX --target=amdgcn-amd-amdhsa -nogpulib --print-supported-cpus 2>&1 |
+    tr -d ' \t' | grep -E '^gfx([[89]]|[[1-9]][[0-9]])[[0-9a-f]]{2}$')
+AS_IF([test -z "$hl_wanted"], [AC_MSG_ERROR([--with-gpu-targets=all was given, but $GPU_CXX lists no AMD target])])
+hl_wanted="$hl_wanted hl_nvidia_targets"
+])
+
 # Sorts $hl_wanted into AMD_TARGETS, NVIDIA_TARGETS and hl_left_out, by building a kernel for each.
 AC_DEFUN([_HL_GPU_TARGETS], [
 echo 'extern "C" __attribute__((global)) void probe() {}' >conftest.cpp
 for hl_target in $(printf '%s\n' $hl_wanted | sort -uV); do
     AC_MSG_CHECKING([whether $GPU_CXX builds for $hl_target])
     AS_CASE([$hl_target],
+        [gfx[[67]]??], [AC_MSG_ERROR([GPU target $hl_target is too old: the reductions need gfx8 or later])],
         [gfx*], [hl_list=AMD_TARGETS hl_output=conftest.hsaco],
         [sm_*], [hl_list=NVIDIA_TARGETS hl_output=conftest.ptx],
         [AC_MSG_ERROR([GPU target $hl_target is neither gfx... nor sm_...])])
