@@ -15,6 +15,9 @@
         .p2align 4
 \name:
         .cfi_startproc
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+        hint    34                      /* bti c, since a linker's veneer arrives by an indirect branch */
+#endif
         .endm
 
         .macro  end name
@@ -77,13 +80,6 @@ function hl_stack_base
         ud2
 end hl_stack_base
 
-/* Indirect-branch tracking can stay on. A shadow stack cannot, so this note does not offer one. */
-#if defined(__CET__) && __CET__ & 1
-#undef __CET__
-#define __CET__ 1
-#include <cet.h>
-#endif
-
 #else
 
         .macro  registers move, base
@@ -126,6 +122,22 @@ end hl_stack_base
 
 #endif
 
+#endif
+
+/*
+ * The library has a protection only if every object says so. Indirect branches can be checked. Returns cannot: the
+ * stacks have no shadows, and a context holds its return address unsigned.
+ */
+#if defined(__CET__) && __CET__ & 1
+#undef __CET__
+#define __CET__ 1
+#include <cet.h>
+#elif defined(__ARM_FEATURE_BTI_DEFAULT)
+        .section .note.gnu.property, "a"
+        .p2align 3
+        .word   4, 16, 5                /* the sizes of the name and of the rest; NT_GNU_PROPERTY_TYPE_0 */
+        .asciz  "GNU"
+        .word   0xc0000000, 4, 1, 0     /* GNU_PROPERTY_AARCH64_FEATURE_1_AND; its size; BTI; padding */
 #endif
 
         .section .note.GNU-stack, "", %progbits
