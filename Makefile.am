@@ -26,6 +26,8 @@ include include/Makemodule.am
 include lib/Makemodule.am
 include tools/Makemodule.am
 include bench/Makemodule.am
+include abi/Makemodule.am
+include build-aux/Makemodule.am
 include tests/Makemodule.am
 include tests/core/Makemodule.am
 include tests/cc/Makemodule.am
@@ -34,6 +36,7 @@ include tests/cpu/Makemodule.am
 include tests/faults/Makemodule.am
 include tests/gpu/Makemodule.am
 include tests/include/Makemodule.am
+include tests/install/Makemodule.am
 include tests/kernel/Makemodule.am
 include tests/reduce/Makemodule.am
 include tests/stand-in/Makemodule.am

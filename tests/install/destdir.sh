@@ -2,34 +2,10 @@
 # SPDX-License-Identifier: MIT
 # Installs under DESTDIR, builds the first example against that as a user would, and uninstalls.
 
-# shellcheck source=tests/tools/programs.sh
-. "${abs_top_srcdir:?run this through make check}/tests/tools/programs.sh"
+# shellcheck source=tests/install/staged.sh
+. "${abs_top_srcdir:?run this through make check}/tests/install/staged.sh"
 
-need pkg-config
-root=$PWD/root
-examples=$abs_top_srcdir/doc/examples
-read -ra flags <<<"${CFLAGS-} ${LDFLAGS-}"
-
-run_make() {
-    MAKEFLAGS='' ${MAKE:-make} -s -C "$abs_top_builddir" "$1" DESTDIR="$root" >make.log 2>&1 || fail "$(cat make.log)"
-}
-
-installed() {
-    find "$root" -name "$1" | grep . || fail "$1 was not installed"
-}
-
-run_make install
-PKG_CONFIG_LIBDIR=$(dirname "$(installed hiplaunch.pc)")
-LD_LIBRARY_PATH=$(dirname "$(installed libhiplaunch.so.1)")
-export PKG_CONFIG_LIBDIR LD_LIBRARY_PATH PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_PATH='' HIPLAUNCH_DEVICE=cpu
-export PKG_CONFIG_ALLOW_SYSTEM_CFLAGS=1 PKG_CONFIG_ALLOW_SYSTEM_LIBS=1
-
-# shellcheck disable=SC2046 # The flags are several words.
-{
-    $CC "${flags[@]}" -shared -fPIC "$examples/kernels.c" $(pkg-config --cflags hiplaunch) -o kernels.so
-    $CC "${flags[@]}" "$examples/app.c" $(pkg-config --cflags --libs hiplaunch) -o app
-}
-check_app ./app
+outside pkg-config
 
 for program in hiplaunch-info hiplaunch-bench; do
     expect_text "$("$(installed "$program")" --version)" "libhiplaunch $(pkg-config --modversion hiplaunch)"

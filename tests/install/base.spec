@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: MIT
+# Stands for a distribution in rpm-root's check. It owns the usual folders, and claims to provide the macro "system".
+Name:      base
+Version:   1
+Release:   1
+Summary:   A stand-in for the base system
+License:   MIT
+Provides:  %{system}
+
+%global folders %{_bindir} %{_includedir} %{_libdir}/pkgconfig %{_mandir}/man1 %{_mandir}/man7 %{_datadir}/doc %{_datadir}/licenses
+
+%description
+It holds no files, and serves only for a test.
+
+%install
+for folder in %{folders}; do mkdir -p %{buildroot}$folder; done
+
+%files
+/usr
