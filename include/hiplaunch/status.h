@@ -18,9 +18,9 @@ HIPLAUNCH_BEGIN_DECLS_
  *
  * These errors are common. Any call may give @ref HIPLAUNCH_ERROR_INVALID_ARGUMENT for a NULL handle or result, and
  * @ref HIPLAUNCH_ERROR_OUT_OF_MEMORY. Any call on a GPU may give @ref HIPLAUNCH_ERROR_RUNTIME, and
- * @ref HIPLAUNCH_ERROR_KERNEL once a kernel has faulted. A call that uses a stream, or counts or opens devices, gives
- * @ref HIPLAUNCH_ERROR_UNSUPPORTED from inside a CPU kernel or the log callback. Each function lists only its other
- * errors.
+ * @ref HIPLAUNCH_ERROR_KERNEL once a kernel has faulted. A call that uses a stream, looks up a kernel, or counts or
+ * opens devices, gives @ref HIPLAUNCH_ERROR_UNSUPPORTED from inside a CPU kernel or the log callback. Each function
+ * lists only its other errors.
  */
 typedef enum hiplaunch_status {
     HIPLAUNCH_OK = 0,                     /**< The call did what was asked. */

@@ -40,7 +40,7 @@ struct hl_backend {
 
     /* Makes the native stream unless stream->wrapped. */
     hiplaunch_status (*stream_open)(hiplaunch_stream *stream);
-    /* Refuses a call that would wait, if the stream is being captured. */
+    /* Refuses a call that would wait, if the stream is being captured. NULL if there is never anything to wait for. */
     hiplaunch_status (*stream_may_wait)(hiplaunch_stream *stream);
     hiplaunch_status (*stream_synchronize)(hiplaunch_stream *stream);
     hiplaunch_status (*stream_wait)(hiplaunch_stream *stream, hiplaunch_event *event);
@@ -55,7 +55,8 @@ struct hl_backend {
 
     hiplaunch_status (*allocate)(hiplaunch_device *device, enum hl_memory_kind kind, size_t bytes, void **memory);
     hiplaunch_status (*release)(hiplaunch_device *device, enum hl_memory_kind kind, void *memory);
-    hiplaunch_status (*copy)(hiplaunch_stream *stream, void *to, const void *from, size_t bytes);
+    /* With `waits`, the caller is going to wait for the stream, so the copy may too. */
+    hiplaunch_status (*copy)(hiplaunch_stream *stream, void *to, const void *from, size_t bytes, bool waits);
     hiplaunch_status (*fill)(hiplaunch_stream *stream, void *to, uint8_t byte, size_t bytes);
 
     /* The image is whole and of a format for this back end. It lasts as long as the module. */

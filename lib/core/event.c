@@ -7,6 +7,13 @@
 
 #include <stdlib.h>
 
+static void free_event(hiplaunch_event *event)
+{
+    hiplaunch_device_close(event->device);
+    free(event->state);
+    free(event);
+}
+
 hiplaunch_status hiplaunch_event_create(hiplaunch_device *device, hiplaunch_event **event)
 {
     struct hl_scope scope;
@@ -25,8 +32,7 @@ hiplaunch_status hiplaunch_event_create(hiplaunch_device *device, hiplaunch_even
     if (!status)
         status = hl_leave(&scope, device->backend->event_open(made));
     if (status) {
-        hiplaunch_device_close(device);
-        free(made);
+        free_event(made);
         return status;
     }
     *event = made;
@@ -130,6 +136,5 @@ void hiplaunch_event_destroy(hiplaunch_event *event)
         event->device->backend->event_close(event);
         hl_leave(&scope, HIPLAUNCH_OK);
     }
-    hiplaunch_device_close(event->device);
-    free(event);
+    free_event(event);
 }

@@ -98,6 +98,9 @@ static hiplaunch_status find_or_add(hiplaunch_device *device, const char *name, 
     hiplaunch_status status = HIPLAUNCH_OK;
 
     if (!found) {
+        /* A failure to add one reaches the log callback with the lock held. */
+        if (hl_check_outside("a kernel cannot be looked up"))
+            return HIPLAUNCH_ERROR_UNSUPPORTED;
         hl_lock(&device->lock);
         found = find_linked(*bucket, linked);
         if (!found)

@@ -106,7 +106,7 @@ static hiplaunch_status copy(hiplaunch_stream *stream, void *to, const void *fro
     if (status)
         return status;
     if (bytes && to != from)
-        status = stream->device->backend->copy(stream, to, from, bytes);
+        status = stream->device->backend->copy(stream, to, from, bytes, wait);
     return finish(&scope, status, wait);
 }
 

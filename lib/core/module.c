@@ -16,6 +16,7 @@ static void free_module(hiplaunch_module *module)
     hl_kernels_free(module->kernels);
     hl_image_clear(&module->image);
     hiplaunch_device_close(module->device);
+    free(module->state);
     free(module);
 }
 
@@ -110,7 +111,10 @@ hiplaunch_status hiplaunch_module_kernel(hiplaunch_module *module, const char *n
         return hl_fail_null(name);
     if (!kernel)
         return hl_fail_null(kernel);
-    status = hl_enter_device(&scope, module->device);
+    /* A failure to find one reaches the log callback with the module's lock held. */
+    status = hl_check_outside("a kernel cannot be looked up");
+    if (!status)
+        status = hl_enter_device(&scope, module->device);
     if (status)
         return status;
     hl_lock(&module->lock);

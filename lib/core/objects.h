@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* What the opaque handles point to. The core owns these; a back end keeps what it needs behind `state`. */
+/*
+ * What the opaque handles point to. The core owns these; a back end keeps what it needs behind `state`. That of a
+ * stream, event or module comes from malloc and the core frees it, even if opening fails or the device cannot be
+ * entered.
+ */
 #ifndef HL_CORE_OBJECTS_H
 #define HL_CORE_OBJECTS_H
 
@@ -45,6 +49,8 @@ struct hiplaunch_device {
 struct hiplaunch_stream {
     hiplaunch_device *device;
     struct hl_lock lock;
+    /* Taken first, and kept throughout, by a call that waits: the back end gives up `lock` during the wait itself. */
+    struct hl_lock waiter;
     bool wrapped;
     void *native;
     void *state;
@@ -60,7 +66,7 @@ struct hiplaunch_module {
     hiplaunch_device *device;
     struct hl_image image;
     struct hl_lock lock;
-    hiplaunch_kernel *kernels;
+    _Atomic(hiplaunch_kernel *) kernels; /* atomic, so that a fork finds the chain whole */
     void *state;
 };
 

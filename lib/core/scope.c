@@ -45,10 +45,17 @@ hiplaunch_status hl_enter_stream_to_wait(struct hl_scope *scope, hiplaunch_strea
 {
     hiplaunch_status status = hl_enter_stream(scope, stream);
 
-    if (status)
+    if (status || !stream->device->backend->stream_may_wait)
         return status;
+    /* This comes first, so that a runtime can refuse its own callback before that queues behind another waiter. */
     status = stream->device->backend->stream_may_wait(stream);
-    return status ? hl_leave(scope, status) : HIPLAUNCH_OK;
+    if (status)
+        return hl_leave(scope, status);
+    hl_unlock(&stream->lock);
+    hl_lock(&stream->waiter);
+    hl_lock(&stream->lock);
+    scope->waits = true;
+    return HIPLAUNCH_OK;
 }
 
 hiplaunch_status hl_leave(const struct hl_scope *scope, hiplaunch_status status)
@@ -56,6 +63,8 @@ hiplaunch_status hl_leave(const struct hl_scope *scope, hiplaunch_status status)
     if (scope->stream) {
         *scope->inside = NULL;
         hl_unlock(&scope->stream->lock);
+        if (scope->waits)
+            hl_unlock(&scope->stream->waiter);
     }
     scope->device->backend->leave(scope->device, scope->saved);
     return status;

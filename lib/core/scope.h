@@ -8,6 +8,7 @@
 struct hl_scope {
     hiplaunch_device *device;
     hiplaunch_stream *stream;
+    bool waits;
     intptr_t saved;
     const char **inside; /* the thread's mark, which is slow to find twice */
 };

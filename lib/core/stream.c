@@ -7,6 +7,13 @@
 
 #include <stdlib.h>
 
+static void free_stream(hiplaunch_stream *stream)
+{
+    hiplaunch_device_close(stream->device);
+    free(stream->state);
+    free(stream);
+}
+
 static hiplaunch_status open_stream(hiplaunch_device *device, bool wrapped, void *native, hiplaunch_stream **stream)
 {
     struct hl_scope scope;
@@ -20,17 +27,16 @@ static hiplaunch_status open_stream(hiplaunch_device *device, bool wrapped, void
     made = calloc(1, sizeof *made);
     if (!made)
         return hl_fail_memory("a stream");
-    made->device = device;
+    made->device = hl_device_retain(device);
     made->wrapped = wrapped;
     made->native = native;
     status = hl_enter_device(&scope, device);
     if (!status)
         status = hl_leave(&scope, device->backend->stream_open(made));
     if (status) {
-        free(made);
+        free_stream(made);
         return status;
     }
-    hl_device_retain(device);
     *stream = made;
     return HIPLAUNCH_OK;
 }
@@ -76,6 +82,5 @@ void hiplaunch_stream_destroy(hiplaunch_stream *stream)
         stream->device->backend->stream_close(stream);
         hl_leave(&scope, HIPLAUNCH_OK);
     }
-    hiplaunch_device_close(stream->device);
-    free(stream);
+    free_stream(stream);
 }

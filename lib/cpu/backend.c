@@ -130,12 +130,6 @@ static hiplaunch_status open_stream(hiplaunch_stream *stream)
     return stream->state ? HIPLAUNCH_OK : hl_fail_memory("a stream");
 }
 
-static hiplaunch_status stream_is_idle(hiplaunch_stream *stream)
-{
-    (void)stream;
-    return HIPLAUNCH_OK;
-}
-
 static hiplaunch_status synchronize_stream(hiplaunch_stream *stream)
 {
     struct hl_bad_offset *bad = &((struct cpu_stream *)stream->state)->unreported;
@@ -148,9 +142,10 @@ static hiplaunch_status synchronize_stream(hiplaunch_stream *stream)
                    bad->index, bad->value, bad->n);
 }
 
+/* A fault that nobody collected can still go to the log. */
 static void close_stream(hiplaunch_stream *stream)
 {
-    free(stream->state);
+    (void)synchronize_stream(stream);
 }
 
 static hiplaunch_status event_is_reached(hiplaunch_event *event)
@@ -199,7 +194,7 @@ static hiplaunch_status time_between(hiplaunch_event *start, hiplaunch_event *st
 
 static void close_event(hiplaunch_event *event)
 {
-    free(event->state);
+    (void)event;
 }
 
 /* The size is not rounded up, so that AddressSanitizer sees the first byte past it. */
@@ -207,7 +202,7 @@ static hiplaunch_status allocate(hiplaunch_device *device, enum hl_memory_kind k
 {
     (void)device;
     (void)kind;
-    if (bytes > PTRDIFF_MAX || posix_memalign(memory, ALIGNMENT, bytes) != 0)
+    if (posix_memalign(memory, ALIGNMENT, bytes) != 0)
         return hl_fail(HIPLAUNCH_ERROR_OUT_OF_MEMORY, "cpu cannot allocate %zu bytes", bytes);
     return HIPLAUNCH_OK;
 }
@@ -220,8 +215,9 @@ static hiplaunch_status release(hiplaunch_device *device, enum hl_memory_kind ki
     return HIPLAUNCH_OK;
 }
 
-static hiplaunch_status copy(hiplaunch_stream *stream, void *to, const void *from, size_t bytes)
+static hiplaunch_status copy(hiplaunch_stream *stream, void *to, const void *from, size_t bytes, bool waits)
 {
+    (void)waits;
     (void)stream;
     memcpy(to, from, bytes);
     return HIPLAUNCH_OK;
@@ -258,9 +254,10 @@ static hiplaunch_status launch(hiplaunch_stream *stream, const struct hl_launch 
     });
 }
 
-static hiplaunch_status finish_reduction(hiplaunch_stream *stream, uint32_t flags, hiplaunch_status status)
+/* A reduction that is to report an earlier call's fault does so first, and leaves its result or accumulator alone. */
+static hiplaunch_status synchronize_if_asked(hiplaunch_stream *stream, uint32_t flags)
 {
-    return !status && flags & HIPLAUNCH_RESULT_HOST ? synchronize_stream(stream) : status;
+    return flags & HIPLAUNCH_RESULT_HOST ? synchronize_stream(stream) : HIPLAUNCH_OK;
 }
 
 static const struct hl_loops *loops_of(const hiplaunch_stream *stream)
@@ -275,13 +272,16 @@ static uint32_t threads_of(const hiplaunch_stream *stream)
 
 static hiplaunch_status reduce(hiplaunch_stream *stream, const struct hl_reduction *request)
 {
-    return finish_reduction(stream, request->flags, hl_cpu_reduce(loops_of(stream), threads_of(stream), request));
+    hiplaunch_status status = synchronize_if_asked(stream, request->flags);
+
+    return status ? status : hl_cpu_reduce(loops_of(stream), threads_of(stream), request);
 }
 
 static hiplaunch_status reduce_strided(hiplaunch_stream *stream, const struct hl_strided *strided)
 {
-    return finish_reduction(stream, strided->request.flags,
-                            hl_cpu_reduce_strided(loops_of(stream), threads_of(stream), strided));
+    hiplaunch_status status = synchronize_if_asked(stream, strided->request.flags);
+
+    return status ? status : hl_cpu_reduce_strided(loops_of(stream), threads_of(stream), strided);
 }
 
 static hiplaunch_status reduce_segments(hiplaunch_stream *stream, const struct hl_segments *segments)
@@ -291,12 +291,14 @@ static hiplaunch_status reduce_segments(hiplaunch_stream *stream, const struct h
 
     if (!cpu->unreported.found)
         cpu->unreported = bad;
-    return finish_reduction(stream, segments->request.flags, HIPLAUNCH_OK);
+    return synchronize_if_asked(stream, segments->request.flags);
 }
 
 static hiplaunch_status round_accumulator(hiplaunch_stream *stream, const struct hl_rounding *request)
 {
-    return finish_reduction(stream, request->flags, hl_cpu_round(stream, request));
+    hiplaunch_status status = synchronize_if_asked(stream, request->flags);
+
+    return status ? status : hl_cpu_round(stream, request);
 }
 
 const struct hl_backend hl_cpu_backend = {
@@ -307,7 +309,6 @@ const struct hl_backend hl_cpu_backend = {
     .enter = enter,
     .leave = leave,
     .stream_open = open_stream,
-    .stream_may_wait = stream_is_idle,
     .stream_synchronize = synchronize_stream,
     .stream_wait = wait_for_event,
     .stream_close = close_stream,

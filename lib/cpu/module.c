@@ -105,25 +105,20 @@ hiplaunch_status hl_cpu_module_open(hiplaunch_module *module, const struct hl_im
 
     if (!library)
         return hl_fail_memory("a module");
+    module->state = library;
     status = open_copy(library, image, why, sizeof why);
     if (status)
         library->handle = open_in_place(image);
-    if (!library->handle) {
-        free(library);
-        return hl_fail(status, "%s cannot be loaded: %s", hl_image_name(image), why);
-    }
-    module->state = library;
-    return HIPLAUNCH_OK;
+    return library->handle ? HIPLAUNCH_OK : hl_fail(status, "%s cannot be loaded: %s", hl_image_name(image), why);
 }
 
 void hl_cpu_module_close(hiplaunch_module *module)
 {
-    struct library *library = module->state;
+    const struct library *library = module->state;
 
     dlclose(library->handle);
     if (library->copy >= 0)
         close(library->copy);
-    free(library);
 }
 
 static hiplaunch_status adopt(hiplaunch_kernel *kernel, const hiplaunch_descriptor *descriptor)

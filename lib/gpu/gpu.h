@@ -5,6 +5,7 @@
 
 #include "core/backend.h"
 #include "gpu/builtin.h"
+#include "gpu/recent.h"
 #include "gpu/scratch.h"
 #include "gpu/vendor.h"
 
@@ -28,9 +29,7 @@ struct hl_gpu {
 
 struct hl_gpu_stream {
     struct hl_stream_scratch scratch;
-    /* The kernels since the last wait, for the message if one faults. */
-    char recent[192];
-    size_t last_name_at;
+    struct hl_recent recent;
 };
 
 static inline struct hl_gpu *hl_gpu_of(const hiplaunch_device *device)
@@ -54,6 +53,8 @@ void hl_gpu_leave(hiplaunch_device *device, intptr_t saved);
 /* stream.c */
 hiplaunch_status hl_gpu_stream_open(hiplaunch_stream *stream);
 hiplaunch_status hl_gpu_stream_may_wait(hiplaunch_stream *stream);
+/* These two give up the stream's lock while they wait. The second also reports what kernels have complained of. */
+hiplaunch_status hl_gpu_stream_drain(hiplaunch_stream *stream);
 hiplaunch_status hl_gpu_stream_synchronize(hiplaunch_stream *stream);
 void hl_gpu_stream_close(hiplaunch_stream *stream);
 hiplaunch_status hl_gpu_stream_capture(const hiplaunch_stream *stream, struct hl_capture *capture);
@@ -76,7 +77,7 @@ hiplaunch_status hl_gpu_lend_scratch(hiplaunch_stream *stream, const struct hipl
 /* memory.c */
 hiplaunch_status hl_gpu_allocate(const struct hl_gpu *gpu, enum hl_memory_kind kind, size_t bytes, void **memory);
 hiplaunch_status hl_gpu_release(const struct hl_gpu *gpu, enum hl_memory_kind kind, void *memory);
-hiplaunch_status hl_gpu_copy(hiplaunch_stream *stream, void *to, const void *from, size_t bytes);
+hiplaunch_status hl_gpu_copy(hiplaunch_stream *stream, void *to, const void *from, size_t bytes, bool waits);
 hiplaunch_status hl_gpu_fill(hiplaunch_stream *stream, void *to, uint8_t byte, size_t bytes);
 /* Refuses a range that the vendor says a kernel cannot reach. */
 hiplaunch_status hl_gpu_check_reach(const struct hl_gpu *gpu, const char *name, const void *start, size_t bytes);

@@ -65,14 +65,19 @@ hiplaunch_status hl_gpu_check_reach(const struct hl_gpu *gpu, const char *name, 
     return check_end(gpu, name, start, bytes, place);
 }
 
-hiplaunch_status hl_gpu_copy(hiplaunch_stream *stream, void *to, const void *from, size_t bytes)
+hiplaunch_status hl_gpu_copy(hiplaunch_stream *stream, void *to, const void *from, size_t bytes, bool waits)
 {
     const struct hl_gpu *gpu = hl_gpu_of(stream->device);
-    hiplaunch_status status = check_end(gpu, "to", to, bytes, gpu->vendor->locate(to));
+    const struct hl_place target = gpu->vendor->locate(to);
+    const struct hl_place source = gpu->vendor->locate(from);
+    hiplaunch_status status = check_end(gpu, "to", to, bytes, target);
     int error;
 
     if (!status)
-        status = check_end(gpu, "from", from, bytes, gpu->vendor->locate(from));
+        status = check_end(gpu, "from", from, bytes, source);
+    /* With ordinary host memory the vendor would wait for the stream inside the copy, where the lock is held. */
+    if (!status && waits && !(target.known && source.known))
+        status = hl_gpu_stream_drain(stream);
     if (status)
         return status;
     error = gpu->vendor->copy(to, from, bytes, stream->native);

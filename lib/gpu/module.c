@@ -48,28 +48,23 @@ hiplaunch_status hl_gpu_module_open(hiplaunch_module *module, const struct hl_im
 
     if (!loaded)
         return hl_fail_memory("a module");
+    module->state = loaded;
     mode = hl_gpu_relax_capture(gpu);
     error = load_best(gpu, image, loaded, log, sizeof log - 1);
     hl_gpu_restore_capture(gpu, mode);
-    if (error) {
-        free(loaded);
-        return fail_to_load(gpu, image, error, log);
-    }
-    module->state = loaded;
-    return HIPLAUNCH_OK;
+    return error ? fail_to_load(gpu, image, error, log) : HIPLAUNCH_OK;
 }
 
 void hl_gpu_module_close(hiplaunch_module *module)
 {
     const struct hl_gpu *gpu = hl_gpu_of(module->device);
-    struct loaded *loaded = module->state;
+    const struct loaded *loaded = module->state;
     int mode = hl_gpu_relax_capture(gpu);
     int error = gpu->vendor->unload(loaded->handle);
 
     hl_gpu_restore_capture(gpu, mode);
     if (error)
         hl_vendor_fail(gpu->vendor, error, "unload %s", hl_image_name(&module->image));
-    free(loaded);
 }
 
 static hiplaunch_status read_limits(const struct hl_gpu *gpu, hiplaunch_kernel *kernel)

@@ -140,7 +140,7 @@ static hiplaunch_status run_to_host(const struct call *call, const struct hl_sha
         status = run(call, *shaped);
         return status ? status
                       : hl_gpu_copy(call->stream, to, shaped->job.result,
-                                    (size_t)shaped->layout.results * shaped->result_bytes);
+                                    (size_t)shaped->layout.results * shaped->result_bytes, true);
     }
 
     uint32_t axis = outermost_axis(&shaped->layout);

@@ -4,7 +4,11 @@
 #include "gpu/gpu.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+static struct hl_recent *recent_of(const hiplaunch_stream *stream)
+{
+    return &((struct hl_gpu_stream *)stream->state)->recent;
+}
 
 static hiplaunch_status check_native(const struct hl_gpu *gpu, void *native)
 {
@@ -33,15 +37,11 @@ static hiplaunch_status create_native(const struct hl_gpu *gpu, void **native)
 hiplaunch_status hl_gpu_stream_open(hiplaunch_stream *stream)
 {
     const struct hl_gpu *gpu = hl_gpu_of(stream->device);
-    hiplaunch_status status;
 
     stream->state = calloc(1, sizeof(struct hl_gpu_stream));
     if (!stream->state)
         return hl_fail_memory("a stream");
-    status = stream->wrapped ? check_native(gpu, stream->native) : create_native(gpu, &stream->native);
-    if (status)
-        free(stream->state);
-    return status;
+    return stream->wrapped ? check_native(gpu, stream->native) : create_native(gpu, &stream->native);
 }
 
 void hl_gpu_stream_close(hiplaunch_stream *stream)
@@ -52,7 +52,6 @@ void hl_gpu_stream_close(hiplaunch_stream *stream)
     if (error)
         hl_gpu_stream_fail(stream, error, "destroy", "a stream");
     hl_scratch_release(stream);
-    free(stream->state);
 }
 
 hiplaunch_status hl_gpu_stream_capture(const hiplaunch_stream *stream, struct hl_capture *capture)
@@ -84,56 +83,34 @@ hiplaunch_status hl_gpu_stream_may_wait(hiplaunch_stream *stream)
     return status;
 }
 
-hiplaunch_status hl_gpu_stream_synchronize(hiplaunch_stream *stream)
+/* The work that is waited for may be a callback of the program's, which would hang on the lock if it launched. */
+hiplaunch_status hl_gpu_stream_drain(hiplaunch_stream *stream)
 {
     const struct hl_gpu *gpu = hl_gpu_of(stream->device);
-    struct hl_gpu_stream *state = stream->state;
+    size_t launches = recent_of(stream)->launches;
     int mode = hl_gpu_relax_capture(gpu);
-    int error = gpu->calls->stream_synchronize(stream->native);
+    int error;
 
+    hl_unlock(&stream->lock);
+    error = gpu->calls->stream_synchronize(stream->native);
+    hl_lock(&stream->lock);
     hl_gpu_restore_capture(gpu, mode);
     if (error)
         return hl_gpu_stream_fail(stream, error, "wait for", "the stream");
-    state->recent[0] = 0;
-    state->last_name_at = 0;
-    return hl_scratch_report(stream);
+    hl_recent_forget(recent_of(stream), launches);
+    return HIPLAUNCH_OK;
+}
+
+hiplaunch_status hl_gpu_stream_synchronize(hiplaunch_stream *stream)
+{
+    hiplaunch_status status = hl_gpu_stream_drain(stream);
+
+    return status ? status : hl_scratch_report(stream);
 }
 
 hiplaunch_status hl_gpu_stream_fail(const hiplaunch_stream *stream, int error, const char *doing, const char *what)
 {
-    const struct hl_gpu *gpu = hl_gpu_of(stream->device);
-    const struct hl_gpu_stream *state = stream->state;
-
-    if (hl_vendor_is_fault(error) && *state->recent)
-        return hl_vendor_fail(gpu->vendor, error, "%s %s on %s, after kernel%s %s", doing, what, gpu->properties.spec,
-                              state->last_name_at ? "s" : "", state->recent);
-    return hl_vendor_fail(gpu->vendor, error, "%s %s on %s", doing, what, gpu->properties.spec);
-}
-
-/* The names are copied, since a kernel may be unloaded before its fault shows. The oldest make way for the newest. */
-static void note_kernel(struct hl_gpu_stream *state, const char *name)
-{
-    const size_t room = sizeof state->recent - 1;
-    const size_t longest = room / 2 - 2;
-    const char *last = state->recent + state->last_name_at;
-    size_t length;
-    size_t used;
-
-    if (strncmp(last, name, longest) == 0)
-        return;
-    length = strnlen(name, longest);
-    used = state->last_name_at + strlen(last);
-    if (used + 2 + length > room) {
-        used -= state->last_name_at;
-        memmove(state->recent, last, used);
-    }
-    if (used) {
-        state->recent[used++] = ',';
-        state->recent[used++] = ' ';
-    }
-    memcpy(state->recent + used, name, length);
-    state->recent[used + length] = 0;
-    state->last_name_at = used;
+    return hl_recent_fail(recent_of(stream), hl_gpu_of(stream->device), error, doing, what);
 }
 
 hiplaunch_status hl_gpu_dispatch(hiplaunch_stream *stream, const struct hl_dispatch *dispatch, const char *name)
@@ -142,6 +119,6 @@ hiplaunch_status hl_gpu_dispatch(hiplaunch_stream *stream, const struct hl_dispa
 
     if (error)
         return hl_gpu_stream_fail(stream, error, "launch kernel", name);
-    note_kernel(stream->state, name);
+    hl_recent_add(recent_of(stream), name);
     return HIPLAUNCH_OK;
 }

@@ -59,6 +59,34 @@ TEST(a_callback_that_calls_the_library_is_refused_and_does_not_hang)
     ck_assert_int_eq(heard.count[HIPLAUNCH_LOG_ERROR], 1);
 }
 
+struct lookup {
+    hiplaunch_module *module;
+    hiplaunch_status status;
+};
+
+static void look_up(void *context, hiplaunch_log_level level, const char *message)
+{
+    struct lookup *lookup = context;
+    hiplaunch_kernel *kernel = NULL;
+
+    (void)level;
+    (void)message;
+    lookup->status = hiplaunch_module_kernel(lookup->module, "nothing", &kernel);
+}
+
+TEST(a_callback_that_looks_up_a_kernel_is_refused_too)
+{
+    struct lookup lookup = {0};
+    hiplaunch_kernel *kernel = NULL;
+
+    ASSERT_OK(hiplaunch_module_load(device, built(BASIC), &lookup.module));
+    ASSERT_OK(hiplaunch_log_set(look_up, &lookup, HIPLAUNCH_LOG_ERROR));
+    ASSERT_FAILS(hiplaunch_module_kernel(lookup.module, "absent", &kernel), NOT_FOUND, "absent");
+    ASSERT_OK(hiplaunch_log_set(NULL, NULL, HIPLAUNCH_LOG_ERROR));
+    ck_assert_int_eq(lookup.status, HIPLAUNCH_ERROR_UNSUPPORTED);
+    hiplaunch_module_unload(lookup.module);
+}
+
 /* The variable is read whenever a device is opened. */
 static void set_trace(const char *value)
 {

@@ -4,6 +4,7 @@
 
 #include <hiplaunch/kernel.h>
 
+#include <chrono>
 #include <dlfcn.h>
 #include <thread>
 #include <vector>
@@ -310,6 +311,34 @@ TEST(a_bad_accumulator_in_a_replay_is_reported_once)
     ASSERT_OK(hiplaunch_stream_synchronize(stream));
     CUDA(cudaGraphExecDestroy(replay));
     CUDA(cudaGraphDestroy(graph));
+}
+
+struct relaunch {
+    hiplaunch_kernel *kernel;
+    int *counter;
+    hiplaunch_status status;
+};
+
+static void launch_again(void *context)
+{
+    auto *call = static_cast<relaunch *>(context);
+
+    /* The other thread is then in its wait. */
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    call->status = HIPLAUNCH_LAUNCH(stream, call->kernel, &one_thread, call->counter, 1);
+    printf("a launch from a callback gave: %s\n", call->status ? hiplaunch_last_error() : "success");
+}
+
+TEST(a_launch_from_a_callback_works_or_is_refused)
+{
+    NEEDS_NVIDIA();
+    relaunch call = {load_kernel(BASIC, "count_slowly"), static_cast<int *>(device_zeros(sizeof(int))),
+                     HIPLAUNCH_ERROR_NOT_FOUND};
+
+    CUDA(cudaLaunchHostFunc(static_cast<cudaStream_t>(hiplaunch_stream_native(stream)), launch_again, &call));
+    read_int(call.counter);
+    ck_assert(call.status == HIPLAUNCH_OK || call.status == HIPLAUNCH_ERROR_RUNTIME);
+    ck_assert_int_eq(read_int(call.counter), call.status == HIPLAUNCH_OK);
 }
 
 /* A fault ends the process's use of the GPU, so this test comes last. */

@@ -192,6 +192,24 @@ VENDOR_TEST(each_call_fails_in_turn)
     ck_assert_int_gt(calls, 100);
 }
 
+VENDOR_TEST(a_fault_that_shows_at_an_event_names_the_kernel)
+{
+    const hiplaunch_config config = {.grid = HIPLAUNCH_DIM(1), .block = HIPLAUNCH_DIM(64)};
+    hiplaunch_event *event = NULL;
+
+    open_stand_in(0);
+
+    hiplaunch_kernel *kernel = load_kernel(MODULE, "lane_sum");
+    int *out = device_zeros(sizeof(int[64]));
+
+    ASSERT_OK(hiplaunch_event_create(device, &event));
+    runtime->fault = true;
+    ASSERT_OK(HIPLAUNCH_LAUNCH(stream, kernel, &config, out));
+    ASSERT_OK(hiplaunch_event_record(event, stream));
+    ASSERT_FAILS(hiplaunch_event_synchronize(event), KERNEL, "lane_sum");
+    hiplaunch_event_destroy(event);
+}
+
 VENDOR_TEST(a_fault_names_the_kernels_and_is_final)
 {
     const hiplaunch_config config = {.grid = HIPLAUNCH_DIM(1), .block = HIPLAUNCH_DIM(64)};

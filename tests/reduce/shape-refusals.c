@@ -2,6 +2,8 @@
 /* Segmented and strided calls that must be refused, leaving the results alone and the stream usable. */
 #include "reduce/values.h"
 
+#include <string.h>
+
 #define SUM_F32 stream, HIPLAUNCH_SUM, HIPLAUNCH_F32
 #define AXES(...) ((const hiplaunch_axis[]){__VA_ARGS__})
 
@@ -52,6 +54,37 @@ TEST(a_bad_offset_is_named)
 
     ASSERT_FAILS(hiplaunch_reduce_segments(SUM_F32, four_elements(), 4, offsets, 2, result, HOST), INVALID_ARGUMENT,
                  "offsets[2] is 77", "4");
+}
+
+static void reduce_with_a_bad_offset(hiplaunch_stream *on, const float *x)
+{
+    ASSERT_OK(hiplaunch_reduce_segments(on, HIPLAUNCH_SUM, HIPLAUNCH_F32, x, 4,
+                                        device_copy((int32_t[]){0, 77}, 2 * sizeof(int32_t)), 1, device_zeros(4), 0));
+}
+
+/* Were the elements added all the same, trying again would add them twice. */
+TEST(a_call_that_reports_an_earlier_one_leaves_its_accumulator_alone)
+{
+    const float *x = four_elements();
+    hiplaunch_accumulator sum = {0};
+    float result = 0;
+
+    reduce_with_a_bad_offset(stream, x);
+    ASSERT_FAILS(hiplaunch_reduce(SUM_F32, x, 4, &sum, HOST | HIPLAUNCH_ACCUMULATE), INVALID_ARGUMENT, "is 77");
+    ASSERT_OK(hiplaunch_reduce(SUM_F32, x, 4, &sum, HOST | HIPLAUNCH_ACCUMULATE));
+    ASSERT_OK(hiplaunch_accumulator_round(SUM_F32, &sum, &result, HOST));
+    ck_assert_float_eq(result, 10);
+}
+
+TEST(a_bad_offset_that_nobody_waits_for_is_reported_when_its_stream_goes)
+{
+    hiplaunch_stream *doomed = NULL;
+
+    ASSERT_OK(hiplaunch_stream_create(device, &doomed));
+    reduce_with_a_bad_offset(doomed, four_elements());
+    ASSERT_FAILS(hiplaunch_stream_synchronize(NULL), INVALID_ARGUMENT, "NULL");
+    hiplaunch_stream_destroy(doomed);
+    ck_assert_ptr_nonnull(strstr(hiplaunch_last_error(), "offsets[1] is 77"));
 }
 
 TEST(bad_axes_are_refused)

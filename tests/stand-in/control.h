@@ -44,6 +44,9 @@ struct stand_in {
     /* The handle of a kernel that is linked into the program, on the current device. It is never released. */
     void *(*program_kernel)(const char *name);
 
+    /* Queues a function of the host's, which runs on a thread of the runtime. CUDA refuses that thread's calls. */
+    void (*add_callback)(void *stream, void (*function)(void *data), void *data);
+
     /* A capture in the global mode, the strictest. Ending one gives its graph, or NULL if a call has broken it. */
     void (*begin_capture)(void *stream);
     void *(*end_capture)(void *stream);

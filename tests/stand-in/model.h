@@ -28,6 +28,7 @@ enum {
     INVALID_DEVICE = 101,
     INVALID_CONTEXT = 201,
     INVALID_HANDLE = 400,
+    NOT_PERMITTED = 800,
     CAPTURE_UNSUPPORTED = 900,
     CAPTURE_INVALIDATED = 901,
     CAPTURE_IMPLICIT = 906
@@ -122,6 +123,12 @@ void discard(struct task *task);
 int run_until(struct stream *stream, uint64_t number);
 int run_stream(struct stream *stream);
 int run_device(int device);
+
+/* callbacks.c */
+
+extern _Thread_local bool in_callback;
+
+void add_callback(void *stream, void (*function)(void *data), void *data);
 
 /* graphs.c */
 

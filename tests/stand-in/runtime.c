@@ -73,6 +73,8 @@ int enter(const char *name, enum needs needs)
         misuse("%s was called before the runtime was started", name);
     if ((needs & DEVICE) == DEVICE && current_device() < 0)
         misuse("%s was called with no current context", name);
+    if ((needs & DEVICE) == DEVICE && in_callback && !IS_HIP)
+        return fail(NOT_PERMITTED);
     if (is_struck(name))
         return fail(stand_in.failure.error);
     if ((needs & DEVICE) == DEVICE && faults[current_device()])
@@ -158,6 +160,7 @@ struct stand_in stand_in = {
     .capture_mode = read_capture_mode,
     .pending_error = pending_error,
     .program_kernel = program_kernel,
+    .add_callback = add_callback,
     .begin_capture = begin_capture,
     .end_capture = end_capture,
     .replay = replay,
