@@ -85,7 +85,7 @@ for hl_target in $(printf '%s\n' $hl_wanted | sort -uV); do
     ], [
         AC_MSG_RESULT([no])
         AS_CASE([$with_gpu_targets], [""|yes], [hl_left_out="$hl_left_out $hl_target"],
-            [AC_MSG_ERROR([$GPU_CXX cannot build for $hl_target; see config.log (AMD also needs lld and clang-offload-bundler)])])
+            [AC_MSG_ERROR([$GPU_CXX cannot build for $hl_target; see config.log (AMD also needs lld, clang-offload-bundler and llvm-objcopy)])])
     ])
 done
 rm -f conftest.cpp conftest.hsaco conftest.ptx

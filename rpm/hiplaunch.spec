@@ -22,6 +22,7 @@ BuildRequires:  clang-tools-extra
 BuildRequires:  gcc
 BuildRequires:  gcc-c++
 BuildRequires:  lld
+BuildRequires:  llvm
 BuildRequires:  make
 BuildRequires:  pkgconfig(zlib)
 %if %{with check}
