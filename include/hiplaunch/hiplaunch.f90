@@ -7,8 +7,13 @@
 ! The names, and the order and names of the arguments, are those of <hiplaunch/hiplaunch.h>, whose reference applies.
 ! Text is Fortran's own, memory is a type(c_ptr), and a launch counts its arguments itself. Indices count from 0.
 module hiplaunch
-    use, intrinsic :: iso_c_binding
+    use, intrinsic :: iso_c_binding, only: c_char, c_double, c_float, c_funptr, c_int, c_int8_t, c_int16_t, c_int32_t, &
+                                           c_int64_t, c_null_char, c_null_ptr, c_ptr, c_size_t, c_associated, &
+                                           c_f_pointer, c_loc
     implicit none
+
+    ! Programs get these from iso_c_binding itself. gfortran 12 crashes on some calls of a c_loc that came from here.
+    private :: c_associated, c_f_pointer, c_loc
 
     ! hiplaunch_status
     enum, bind(c)
