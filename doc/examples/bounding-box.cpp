@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* reduce.hpp: the bounding box of a million points, with a type and an operator of the program's own. */
+/*
+ * reduce.hpp: the bounding box of a million points, with a type and an operator of the program's own.
+ *
+ *     hiplaunch-cc --cpu bounding-box.cpp -o bounding-box
+ */
 #include <hiplaunch/reduce.hpp>
 
 #include <cmath>

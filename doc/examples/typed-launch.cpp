@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* hiplaunch.hpp and meta.hpp: a lambda as a kernel, and a warp's sum that is unrolled for the device's warp size. */
+/*
+ * hiplaunch.hpp and meta.hpp: a lambda as a kernel, and a warp's sum that is unrolled for the device's warp size.
+ *
+ *     hiplaunch-cc --cpu -std=c++20 typed-launch.cpp -o typed-launch
+ */
 #include <hiplaunch/hiplaunch.hpp>
 #include <hiplaunch/meta.hpp>
 

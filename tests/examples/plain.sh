@@ -8,8 +8,25 @@
 examples=$abs_top_builddir/doc/examples
 
 expect_text "$("$examples/linked-kernel")" '^785419 of 1000000 pixels'
+diff <("$examples/cooperation") - <<'OUTPUT'
+normalize of 1, 2, 3, 4 leaves 0.1 first
+guard_each_step of 1, 2, 3, 4 leaves 10 first
+guard_once of 1, 2, 3, 4 leaves 13 first
+OUTPUT
+diff <("$examples/helpers" 2>&1) - <<'OUTPUT'
+unrolled sum 60001, found 1, size 64
+typed sum 60001
+32-bit offsets give 30000 and 30001
+64-bit offsets give 60000 and 1
+OUTPUT
 
 need_reductions
+expect_text "$("$examples/sum")" '^1$'
+diff <("$examples/reductions") - <<'OUTPUT'
+sum 21, squares 91, largest at 1
+row sums 10 11, column maxima 4 6 5, product 14
+sum and squares 112
+OUTPUT
 check_app "$examples/app" "$examples/kernels"
 expect_text "$("$examples/streams")" " = $((524288 * 524289 / 2)), in 8 pieces"
 expect_text "$("$examples/row-norms")" '^norms: 5 13 2e\+30$'
