@@ -34,6 +34,7 @@ include tests/cc/Makemodule.am
 include tests/collectives/Makemodule.am
 include tests/cpu/Makemodule.am
 include tests/faults/Makemodule.am
+include tests/doc/Makemodule.am
 include tests/fortran/Makemodule.am
 include tests/gpu/Makemodule.am
 include tests/include/Makemodule.am
