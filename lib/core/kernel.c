@@ -6,6 +6,8 @@
 #include "core/error.h"
 #include "core/scope.h"
 
+#include <hiplaunch/detail/vendor-errors.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -115,21 +117,20 @@ static hiplaunch_status find_or_add(hiplaunch_device *device, const char *name, 
 static hiplaunch_status ask_runtime(const hiplaunch_device *device, const char *name, const void *address,
                                     int (*resolve)(const void *, void **), void **handle)
 {
-    /* The vendors agree on these numbers. */
-    enum { OUT_OF_MEMORY = 2, NO_BINARY_FOR_GPU = 209, UNSUPPORTED_PTX = 222, FIRST_FAULT = 700, LAST_FAULT = 719 };
     int error = resolve(address, handle);
+    hiplaunch_status meaning = hiplaunch_vendor_status_(error, HIPLAUNCH_DOING_OTHER_);
 
     if (error == HIPLAUNCH_RESOLVE_TOO_OLD_)
         return hl_fail(HIPLAUNCH_ERROR_UNSUPPORTED,
                        "kernel %s is linked into a program built with HIP before 6.2, which cannot hand out its "
                        "kernels; load it from a module",
                        name);
-    if (error == NO_BINARY_FOR_GPU || error == UNSUPPORTED_PTX)
+    if (meaning == HIPLAUNCH_ERROR_NO_CODE)
         return hl_fail(HIPLAUNCH_ERROR_NO_CODE, "the program has no code of kernel %s for %s (%s)", name,
                        device->properties.spec, device->properties.target);
-    if (error == OUT_OF_MEMORY)
+    if (meaning == HIPLAUNCH_ERROR_OUT_OF_MEMORY)
         return hl_fail(HIPLAUNCH_ERROR_OUT_OF_MEMORY, "the program's runtime has no memory to load kernel %s", name);
-    if (error >= FIRST_FAULT && error <= LAST_FAULT)
+    if (meaning == HIPLAUNCH_ERROR_KERNEL)
         return hl_fail(HIPLAUNCH_ERROR_KERNEL,
                        "kernel %s cannot be loaded, since an earlier one has faulted (error %d)", name, error);
     if (error)

@@ -4,6 +4,8 @@
 
 #include "core/error.h"
 
+#include <hiplaunch/detail/vendor-errors.h>
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -87,30 +89,12 @@ void hl_vendor_forget_error(const struct hl_vendor *vendor)
 
 bool hl_vendor_is_fault(int error)
 {
-    /* Below HL_VENDOR_LAUNCH_FAILED, CUDA has a stack error, a bad instruction, and three kinds of bad address. */
-    enum { FIRST_HARDWARE_FAULT = 714 };
-
-    return error == HL_VENDOR_ILLEGAL_ADDRESS || error == HL_VENDOR_TIMEOUT || error == HL_VENDOR_ASSERT ||
-           (error >= FIRST_HARDWARE_FAULT && error <= HL_VENDOR_LAUNCH_FAILED);
+    return hiplaunch_vendor_status_(error, HIPLAUNCH_DOING_OTHER_) == HIPLAUNCH_ERROR_KERNEL;
 }
 
 bool hl_vendor_is_bad_code(int error)
 {
-    /* After HL_VENDOR_INVALID_PTX, CUDA has a PTX compiler that is missing, too old or disabled. */
-    enum { LAST_PTX_ERROR = 223 };
-
-    return error == HL_VENDOR_INVALID_VALUE || error == HL_VENDOR_INVALID_IMAGE || error == HL_VENDOR_NO_BINARY ||
-           (error >= HL_VENDOR_INVALID_PTX && error <= LAST_PTX_ERROR) ||
-           (error >= HL_VENDOR_INVALID_SOURCE && error <= HL_VENDOR_OBJECT_INIT_FAILED);
-}
-
-static hiplaunch_status status_of(int error)
-{
-    if (hl_vendor_is_fault(error))
-        return HIPLAUNCH_ERROR_KERNEL;
-    if (error == HL_VENDOR_OUT_OF_MEMORY)
-        return HIPLAUNCH_ERROR_OUT_OF_MEMORY;
-    return error == HL_VENDOR_OUT_OF_RESOURCES ? HIPLAUNCH_ERROR_INVALID_CONFIG : HIPLAUNCH_ERROR_RUNTIME;
+    return hiplaunch_vendor_status_(error, HIPLAUNCH_DOING_LOAD_) == HIPLAUNCH_ERROR_NO_CODE;
 }
 
 hiplaunch_status hl_vendor_fail(const struct hl_vendor *vendor, int error, const char *doing, ...)
@@ -122,7 +106,7 @@ hiplaunch_status hl_vendor_fail(const struct hl_vendor *vendor, int error, const
     vsnprintf(what, sizeof what, doing, args);
     va_end(args);
     hl_vendor_forget_error(vendor);
-    return hl_fail(status_of(error), "cannot %s: %s gave %s (%d)%s", what, vendor->runtime_name,
-                   vendor->error_name(error), error,
+    return hl_fail(hiplaunch_vendor_status_(error, HIPLAUNCH_DOING_OTHER_), "cannot %s: %s gave %s (%d)%s", what,
+                   vendor->runtime_name, vendor->error_name(error), error,
                    hl_vendor_is_fault(error) ? ", which means that a kernel has faulted" : "");
 }

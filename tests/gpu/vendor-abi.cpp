@@ -7,6 +7,8 @@
 #include "gpu/comgr-calls.h"
 #include "gpu/nvidia.h"
 
+#include <hiplaunch/detail/vendor-errors.h>
+
 #include <type_traits>
 
 /* How a value is passed: its size, and whether in a floating-point register. */
@@ -41,6 +43,18 @@ static_assert(!same_call(static_cast<int (*)(int)>(nullptr), static_cast<int (*)
 #define SAME(ours, theirs) static_assert(static_cast<long>(ours) == static_cast<long>(theirs), #theirs)
 #define SAME_PLACE(Ours, member, Theirs, theirs) SAME(offsetof(Ours, member), offsetof(Theirs, theirs))
 
+/* For what is no constant but is settled by the optimizer: a call that is left is an error. */
+[[gnu::error("this differs from the vendor's header")]] void mismatch();
+
+template <hiplaunch_status Status, int... Errors>
+[[gnu::flatten]] void errors_mean()
+{
+    if (((hiplaunch_vendor_status_(Errors, HIPLAUNCH_DOING_LAUNCH_) != Status) || ...))
+        mismatch();
+}
+
+#define MEANS(status, ...) template void errors_mean<HIPLAUNCH_ERROR_##status, __VA_ARGS__>()
+
 #ifdef WITH_HIP
 #define __HIP_PLATFORM_AMD__ 1
 /* These two have template overloads, whose address cannot be taken without a type. */
@@ -61,14 +75,9 @@ SAME(HL_VENDOR_NOT_INITIALIZED, hipErrorNotInitialized);
 SAME(HL_VENDOR_INVALID_IMAGE, hipErrorInvalidImage);
 SAME(HL_VENDOR_NO_BINARY, hipErrorNoBinaryForGpu);
 SAME(HL_VENDOR_INVALID_PTX, hipErrorInvalidKernelFile);
-SAME(HL_VENDOR_INVALID_SOURCE, hipErrorInvalidSource);
-SAME(HL_VENDOR_OBJECT_INIT_FAILED, hipErrorSharedObjectInitFailed);
 SAME(HL_VENDOR_NOT_FOUND, hipErrorNotFound);
 SAME(HL_VENDOR_NOT_READY, hipErrorNotReady);
 SAME(HL_VENDOR_ILLEGAL_ADDRESS, hipErrorIllegalAddress);
-SAME(HL_VENDOR_OUT_OF_RESOURCES, hipErrorLaunchOutOfResources);
-SAME(HL_VENDOR_TIMEOUT, hipErrorLaunchTimeOut);
-SAME(HL_VENDOR_ASSERT, hipErrorAssert);
 SAME(HL_VENDOR_LAUNCH_FAILED, hipErrorLaunchFailure);
 SAME(HL_VENDOR_STREAM_NON_BLOCKING, hipStreamNonBlocking);
 SAME(HL_VENDOR_CAPTURE_NONE, hipStreamCaptureStatusNone);
@@ -100,8 +109,12 @@ SAME_PLACE(hl_hip_properties, target, hipDeviceProp_t, gcnArchName);
 static_assert(sizeof(hl_hip_properties) >= sizeof(hipDeviceProp_t));
 #endif
 
-/* A cast to a pointer is no constant, but the optimizer settles it, and a call that is left is an error. */
-[[gnu::error("a pointer constant differs from HIP's")]] void mismatch();
+MEANS(OUT_OF_MEMORY, hipErrorOutOfMemory);
+MEANS(INVALID_CONFIG, hipErrorInvalidValue, hipErrorInvalidConfiguration, hipErrorLaunchOutOfResources);
+MEANS(NO_CODE, hipErrorInvalidDeviceFunction, hipErrorInvalidImage, hipErrorNoBinaryForGpu, hipErrorInvalidKernelFile,
+      hipErrorInvalidSource, hipErrorSharedObjectSymbolNotFound, hipErrorSharedObjectInitFailed);
+MEANS(KERNEL, hipErrorIllegalAddress, hipErrorLaunchTimeOut, hipErrorAssert, hipErrorLaunchFailure);
+MEANS(RUNTIME, hipErrorContextIsDestroyed, hipErrorPeerAccessNotEnabled, hipErrorUnknown);
 
 void compare_pointer_constants()
 {
@@ -138,14 +151,9 @@ SAME(HL_VENDOR_NOT_INITIALIZED, CUDA_ERROR_NOT_INITIALIZED);
 SAME(HL_VENDOR_INVALID_IMAGE, CUDA_ERROR_INVALID_IMAGE);
 SAME(HL_VENDOR_NO_BINARY, CUDA_ERROR_NO_BINARY_FOR_GPU);
 SAME(HL_VENDOR_INVALID_PTX, CUDA_ERROR_INVALID_PTX);
-SAME(HL_VENDOR_INVALID_SOURCE, CUDA_ERROR_INVALID_SOURCE);
-SAME(HL_VENDOR_OBJECT_INIT_FAILED, CUDA_ERROR_SHARED_OBJECT_INIT_FAILED);
 SAME(HL_VENDOR_NOT_FOUND, CUDA_ERROR_NOT_FOUND);
 SAME(HL_VENDOR_NOT_READY, CUDA_ERROR_NOT_READY);
 SAME(HL_VENDOR_ILLEGAL_ADDRESS, CUDA_ERROR_ILLEGAL_ADDRESS);
-SAME(HL_VENDOR_OUT_OF_RESOURCES, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
-SAME(HL_VENDOR_TIMEOUT, CUDA_ERROR_LAUNCH_TIMEOUT);
-SAME(HL_VENDOR_ASSERT, CUDA_ERROR_ASSERT);
 SAME(HL_VENDOR_LAUNCH_FAILED, CUDA_ERROR_LAUNCH_FAILED);
 SAME(HL_VENDOR_STREAM_NON_BLOCKING, CU_STREAM_NON_BLOCKING);
 SAME(HL_VENDOR_CAPTURE_NONE, CU_STREAM_CAPTURE_STATUS_NONE);
@@ -184,4 +192,14 @@ SAME(sizeof(hl_cuda_launch_config), sizeof(CUlaunchConfig));
 SAME_PLACE(hl_cuda_launch_config, shared_bytes, CUlaunchConfig, sharedMemBytes);
 SAME_PLACE(hl_cuda_launch_config, stream, CUlaunchConfig, hStream);
 SAME_PLACE(hl_cuda_launch_config, attribute_count, CUlaunchConfig, numAttrs);
+
+MEANS(OUT_OF_MEMORY, CUDA_ERROR_OUT_OF_MEMORY);
+MEANS(INVALID_CONFIG, CUDA_ERROR_INVALID_VALUE, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+MEANS(NO_CODE, CUDA_ERROR_INVALID_IMAGE, CUDA_ERROR_NO_BINARY_FOR_GPU, CUDA_ERROR_INVALID_PTX,
+      CUDA_ERROR_JIT_COMPILER_NOT_FOUND, CUDA_ERROR_UNSUPPORTED_PTX_VERSION, CUDA_ERROR_JIT_COMPILATION_DISABLED,
+      CUDA_ERROR_INVALID_SOURCE, CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND, CUDA_ERROR_SHARED_OBJECT_INIT_FAILED);
+MEANS(KERNEL, CUDA_ERROR_ILLEGAL_ADDRESS, CUDA_ERROR_LAUNCH_TIMEOUT, CUDA_ERROR_ASSERT, CUDA_ERROR_HARDWARE_STACK_ERROR,
+      CUDA_ERROR_ILLEGAL_INSTRUCTION, CUDA_ERROR_MISALIGNED_ADDRESS, CUDA_ERROR_INVALID_ADDRESS_SPACE,
+      CUDA_ERROR_INVALID_PC, CUDA_ERROR_LAUNCH_FAILED);
+MEANS(RUNTIME, CUDA_ERROR_NVLINK_UNCORRECTABLE, CUDA_ERROR_CONTEXT_IS_DESTROYED, CUDA_ERROR_UNKNOWN);
 #endif

@@ -4,8 +4,8 @@
 # shellcheck source=tests/support/lib.sh
 . "${abs_top_srcdir:?}/tests/support/lib.sh"
 
-flags=(-std=c++17 -O1 -Wno-deprecated-declarations "-I$abs_top_srcdir/lib" -isystem /opt/rocm/include
-    -isystem /usr/local/cuda/include)
+flags=(-std=c++17 -O1 -Wno-deprecated-declarations "-I$abs_top_srcdir/lib" "-I$abs_top_srcdir/include"
+    -isystem /opt/rocm/include -isystem /usr/local/cuda/include)
 checked=0
 
 # check NAME HEADER...: any one of the headers will do.

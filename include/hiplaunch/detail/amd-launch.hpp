@@ -30,6 +30,15 @@ inline const char *explain(int error)
     return hipGetErrorString(static_cast<hipError_t>(error));
 }
 
+/* HIP gives a fault's error for a block above the kernel's launch bounds too. After a fault, every call fails. */
+inline int cause_of(int launch_error)
+{
+    int ordinal = 0;
+
+    return launch_error == hipErrorLaunchFailure && !current_device(&ordinal) ? int{hipErrorLaunchOutOfResources}
+                                                                              : launch_error;
+}
+
 /* AMD counts an axis's threads in 32 bits. The largest count is out too: it stands for extents that did not fit. */
 inline bool cuts_short(const hiplaunch_config &config)
 {

@@ -29,6 +29,10 @@ inline const char *explain(int error)
 {
     return cudaGetErrorString(static_cast<cudaError_t>(error));
 }
+inline int cause_of(int launch_error)
+{
+    return launch_error;
+}
 inline bool cuts_short(const hiplaunch_config &)
 {
     return false;

@@ -11,6 +11,7 @@
 #include <hiplaunch/detail/cpu-launch.hpp>
 #else
 #include <hiplaunch/detail/gpu-launch.hpp>
+#include <hiplaunch/detail/vendor-errors.h>
 #endif
 
 #include <cstring>
@@ -59,29 +60,6 @@ void launch_functor(hiplaunch_stream *queue, const F &f, const hiplaunch_config 
 
 #else
 
-/* The numbers are the same in HIP and CUDA. */
-inline hiplaunch_status status_of_launch(int code)
-{
-    enum {
-        invalid_value = 1,
-        no_memory = 2,
-        invalid_configuration = 9,
-        invalid_function = 98,
-        no_image = 209,
-        no_resources = 701,
-        first_fault = 700,
-        last_fault = 719
-    };
-
-    if (code == invalid_value || code == invalid_configuration || code == no_resources)
-        return HIPLAUNCH_ERROR_INVALID_CONFIG;
-    if (code == invalid_function || code == no_image)
-        return HIPLAUNCH_ERROR_NO_CODE;
-    if (code >= first_fault && code <= last_fault)
-        return HIPLAUNCH_ERROR_KERNEL;
-    return code == no_memory ? HIPLAUNCH_ERROR_OUT_OF_MEMORY : HIPLAUNCH_ERROR_RUNTIME;
-}
-
 /* Runs launch() with the stream's device current, and puts back the one that was. */
 template <class Launch>
 int on_device_of(hiplaunch_stream *queue, const char *name, Launch launch)
@@ -117,8 +95,11 @@ void launch_function(hiplaunch_stream *queue, void (*kernel)(Params...), const h
 
     if (!code)
         return;
+
+    const int cause = vendor::cause_of(code);
+
     vendor::forget_error();
-    throw error(status_of_launch(code), gpu_failure(name, config, code).text);
+    throw error(hiplaunch_vendor_status_(cause, HIPLAUNCH_DOING_LAUNCH_), gpu_failure(name, config, cause).text);
 }
 
 template <class F, class... Args>
