@@ -3,6 +3,11 @@
 #ifndef HIPLAUNCH_DETAIL_AMDGCN_H
 #define HIPLAUNCH_DETAIL_AMDGCN_H
 
+#if HIPLAUNCH_WARP_MIN_ == 64 && (defined(__GFX10__) || defined(__GFX11__))
+#error \
+    "hiplaunch: on gfx10 and gfx11 a shuffle cannot cross the middle of a 64-lane wave; build without -mwavefrontsize64"
+#endif
+
 #define __launch_bounds__(...) HIPLAUNCH_PASTE_(HIPLAUNCH_AMD_BOUNDS_, HIPLAUNCH_COUNT_(~, __VA_ARGS__))(__VA_ARGS__)
 #define HIPLAUNCH_AMD_BOUNDS_1(threads) __attribute__((amdgpu_flat_work_group_size(1, threads)))
 #define HIPLAUNCH_AMD_BOUNDS_2(threads, waves) \
