@@ -29,14 +29,27 @@ HIPLAUNCH_INTRINSIC_ void __threadfence_block()
     __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup");
 }
 
+/*
+ * A release on gfx90a and later gfx9 may write the L2 cache back, and must then wait. LLVM 19 drops that wait if it
+ * sees no load or store in flight (llvm-project pull request 178316), so a flag could overtake its data.
+ */
+HIPLAUNCH_INTRINSIC_ void hiplaunch_finish_release_()
+{
+#ifdef __GFX9__
+    __asm__ volatile("s_waitcnt vmcnt(0)" : : : "memory");
+#endif
+}
+
 HIPLAUNCH_INTRINSIC_ void __threadfence()
 {
     __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent");
+    hiplaunch_finish_release_();
 }
 
 HIPLAUNCH_INTRINSIC_ void __threadfence_system()
 {
     __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "");
+    hiplaunch_finish_release_();
 }
 
 /* The instruction alone orders no memory. */

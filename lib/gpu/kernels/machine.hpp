@@ -126,7 +126,9 @@ HL_INLINE u32 count_in_order(u32 *counter)
     __threadfence();
     return before;
 #elif defined(__AMDGCN__)
-    return __hip_atomic_fetch_add(counter, 1, __ATOMIC_ACQ_REL, __HIP_MEMORY_SCOPE_AGENT);
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "agent");
+    hiplaunch_finish_release_();
+    return __hip_atomic_fetch_add(counter, 1, __ATOMIC_ACQUIRE, __HIP_MEMORY_SCOPE_AGENT);
 #else
     return __atomic_fetch_add(counter, 1, __ATOMIC_ACQ_REL);
 #endif
