@@ -95,6 +95,18 @@ HL_INLINE void prefetch([[maybe_unused]] const void *element)
 #endif
 }
 
+/*
+ * Makes a running sum be computed by this point. For AMD, clang would put a tile's additions off until its end, and run
+ * out of scalar registers for the comparisons that they wait on.
+ */
+HL_INLINE void compute_now([[maybe_unused]] double &sum)
+{
+#if defined(__AMDGCN__)
+    asm volatile("" : "+v"(sum));
+    __builtin_amdgcn_sched_barrier(0);
+#endif
+}
+
 /* For what other blocks of this kernel wrote. */
 HL_INLINE u64 load_coherent(const u64 *from)
 {

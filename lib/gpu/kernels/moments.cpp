@@ -54,6 +54,8 @@ struct moments : reader_of<typename Format::bits, 1, HL_LOADS, HL_RUN_LOADS / 2>
             unrolled<x.size>([&](int i) { consider_as_shift(x[i]); });
         unrolled<x.size>([&](int i) { present += take(x[i]); });
         count += present;
+        compute_now(sum);
+        compute_now(squares);
     }
 
     HL_INLINE hl_moments total() const

@@ -22,7 +22,11 @@ struct norm : reader_of<typename Format::bits> {
         squares = __builtin_fma(value, value, squares);
     }
 
-    HL_INLINE void add(pack<bits> x, i64 first) { add_each(*this, x, first); }
+    HL_INLINE void add(pack<bits> x, i64 first)
+    {
+        add_each(*this, x, first);
+        compute_now(squares);
+    }
 
     HL_INLINE double total() const { return squares; }
     HL_INLINE double merge(double a, double b) const { return a + b; }
