@@ -21,6 +21,7 @@ struct hl_gpu {
     struct hl_properties properties;
     bool reaches_host_memory; /* ordinary memory too, not only pinned */
     bool graphs_own_objects;
+    bool updates_move_objects; /* an instance that is updated from a graph takes over what that owns */
 
     struct hl_lock lock;
     struct hl_builtins builtins;

@@ -36,6 +36,7 @@ static int attach(struct hl_gpu *gpu)
              gpu->version % 1000 / 10);
     properties->axis_threads = INT64_MAX;
     gpu->graphs_own_objects = true;
+    gpu->updates_move_objects = true;
     return cuda.context_retain(&gpu->context, gpu->handle);
 }
 

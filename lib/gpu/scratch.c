@@ -16,6 +16,7 @@ struct hl_lease {
     void *scratch;
     enum hl_scratch_size size;
     atomic_bool lent;
+    bool free; /* no graph can be using it */
 };
 
 static struct hl_stream_scratch *scratch_of(const hiplaunch_stream *stream)
@@ -75,11 +76,25 @@ static void give_back(void *lease)
     ((struct hl_lease *)lease)->lent = false;
 }
 
+/*
+ * hipGraphExecUpdate makes an instance use another graph's scratch without owning it. Such an instance still owns the
+ * scratch that it started with, so there nothing is known to be free until all have come back.
+ */
+static void find_free_leases(const struct hl_gpu *gpu)
+{
+    for (const struct hl_lease *lease = gpu->graph_pool.leases; lease; lease = lease->next)
+        if (lease->lent && !gpu->updates_move_objects)
+            return;
+    for (struct hl_lease *lease = gpu->graph_pool.leases; lease; lease = lease->next)
+        lease->free = !lease->lent;
+}
+
 static hiplaunch_status take_lease(struct hl_gpu *gpu, enum hl_scratch_size size, struct hl_lease **taken)
 {
     struct hl_lease *lease = gpu->graph_pool.leases;
 
-    while (lease && (lease->lent || lease->size != size))
+    find_free_leases(gpu);
+    while (lease && (!lease->free || lease->size != size))
         lease = lease->next;
     if (!lease) {
         hiplaunch_status status;
@@ -94,6 +109,7 @@ static hiplaunch_status take_lease(struct hl_gpu *gpu, enum hl_scratch_size size
         lease->next = gpu->graph_pool.leases;
         gpu->graph_pool.leases = lease;
     }
+    lease->free = false;
     lease->lent = true;
     *taken = lease;
     return HIPLAUNCH_OK;
@@ -244,10 +260,11 @@ bool hl_graph_pool_drain(struct hl_gpu *gpu)
 {
     struct hl_graph_pool *pool = &gpu->graph_pool;
 
+    find_free_leases(gpu);
     for (struct hl_lease **link = &pool->leases; *link;) {
         struct hl_lease *lease = *link;
 
-        if (lease->lent) {
+        if (!lease->free) {
             link = &lease->next;
             continue;
         }

@@ -65,8 +65,15 @@ VENDOR_TEST(each_graph_has_its_own_scratch_until_it_goes)
     ck_assert(fetch(results) == COUNT && fetch(results + 1) == COUNT - 1);
     for (int i = 0; i < 10; i++)
         runtime->destroy_graph(capture_sum(x, COUNT, results));
-    ck_assert_int_lt(runtime->live_objects(), with_two);
+    /* On HIP, an instance of the first graph could have been updated to use any of those. */
+    ck_assert_int_eq(runtime->live_objects(), with_one + (vendor == AMD ? 11 : 1));
     runtime->destroy_graph(first);
+
+    const long with_none = runtime->live_objects();
+
+    for (int i = 0; i < 20; i++)
+        runtime->destroy_graph(capture_sum(x, COUNT, results));
+    ck_assert_int_eq(runtime->live_objects(), with_none);
     assert_all_released();
 }
 
