@@ -39,6 +39,8 @@ static int attach(struct hl_gpu *gpu)
     for (int axis = 1; axis < 3; axis++)
         if (properties->grid[axis] > GRID_Y_AND_Z)
             properties->grid[axis] = GRID_Y_AND_Z;
+    /* Since HIP 7 the last error is the program's own, and must not be taken from it. */
+    gpu->not_ready_is_last_error = major < 7;
     /* Earlier runtimes drop a user object with its graph, even while an instance of the graph remains. */
     gpu->graphs_own_objects = major * 100 + minor >= 604 && hip.common.user_object_create &&
                               hip.common.user_object_release && hip.common.graph_retain;
@@ -79,22 +81,24 @@ static int copy(void *to, const void *from, size_t bytes, void *stream)
     return hip.copy(to, from, bytes, HL_HIP_COPY_DEFAULT, stream);
 }
 
+/* The attributes come first: since HIP 6 they do not fail for host memory, and a failure would replace the program's.
+ */
 static struct hl_place locate(const void *address)
 {
     struct hl_hip_pointer about = {0};
     void *start = NULL;
     size_t size = 0;
-    int error = hip.address_range(&start, &size, address);
+    int error = hip.pointer_attributes(&about, address);
 
     if (error)
         hl_vendor_forget_error(&hl_amd);
-    if (error == HL_VENDOR_NOT_FOUND || error == HL_VENDOR_INVALID_VALUE || error == HL_HIP_INVALID_DEVICE_POINTER)
+    if (error ? error == HL_VENDOR_INVALID_VALUE : !about.on_device)
         return (struct hl_place){false, false, UINTPTR_MAX};
     /* After another error, the call that follows will report why. */
-    if (error || hip.pointer_attributes(&about, address)) {
-        hl_vendor_forget_error(&hl_amd);
+    if (error)
         return (struct hl_place){true, true, UINTPTR_MAX};
-    }
+    if (hip.address_range(&start, &size, address))
+        hl_vendor_forget_error(&hl_amd);
     /* Registered host memory may have another address on the device, and its range may be given there. */
     return (struct hl_place){true, about.on_device == address,
                              (uintptr_t)address - (uintptr_t)start < size ? (uintptr_t)start + size : UINTPTR_MAX};

@@ -66,7 +66,7 @@ hiplaunch_status hl_gpu_event_query(hiplaunch_event *event, int *reached)
     hl_gpu_restore_capture(gpu, mode);
     if (error && error != HL_VENDOR_NOT_READY)
         return check(event, error, "query");
-    if (error)
+    if (error && gpu->not_ready_is_last_error)
         hl_vendor_forget_error(gpu->vendor);
     *reached = !error;
     return HIPLAUNCH_OK;

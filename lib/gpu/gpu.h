@@ -20,6 +20,7 @@ struct hl_gpu {
     void *context;
     struct hl_properties properties;
     bool reaches_host_memory; /* ordinary memory too, not only pinned */
+    bool not_ready_is_last_error;
     bool graphs_own_objects;
     bool updates_move_objects; /* an instance that is updated from a graph takes over what that owns */
 

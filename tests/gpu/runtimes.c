@@ -149,6 +149,20 @@ TEST(a_driver_that_refuses_the_best_image_gets_the_next_or_no_code)
     assert_sums();
 }
 
+/* Copies from ordinary memory, reduces to it, and asks after an event that is not ready. */
+static void use_what_hip_may_take_for_errors(void)
+{
+    hiplaunch_event *event = NULL;
+    int reached = 1;
+
+    assert_sums();
+    ASSERT_OK(hiplaunch_event_create(device, &event));
+    ASSERT_OK(hiplaunch_event_record(event, stream));
+    ASSERT_OK(hiplaunch_event_query(event, &reached));
+    ck_assert(!reached);
+    hiplaunch_event_destroy(event);
+}
+
 TEST(hip_5_takes_host_memory_for_an_error_and_that_does_not_show)
 {
     const char *name = NULL;
@@ -158,9 +172,18 @@ TEST(hip_5_takes_host_memory_for_an_error_and_that_does_not_show)
     open_stand_in(0);
     ASSERT_OK(hiplaunch_device_text(device, HIPLAUNCH_PROPERTY_RUNTIME, &name));
     ck_assert_str_eq(name, "HIP 5.2");
-    assert_sums();
+    use_what_hip_may_take_for_errors();
     ck_assert_int_eq(runtime->pending_error(), 0);
     assert_all_released();
+}
+
+TEST(hip_7_keeps_the_programs_last_error)
+{
+    LOAD(AMD, NULL);
+    open_stand_in(0);
+    runtime->leave_error(UNKNOWN_ERROR);
+    use_what_hip_may_take_for_errors();
+    ck_assert_int_eq(runtime->pending_error(), UNKNOWN_ERROR);
 }
 
 /* The stand-in aborts at any call in the child. */

@@ -97,7 +97,6 @@ SAME(HL_HIP_PROCESSORS, hipDeviceAttributeMultiprocessorCount);
 SAME(HL_HIP_PAGEABLE_ACCESS, hipDeviceAttributePageableMemoryAccess);
 SAME(HL_HIP_SHARED_BYTES, hipDeviceAttributeMaxSharedMemoryPerBlock);
 SAME(HL_HIP_WARP_SIZE, hipDeviceAttributeWarpSize);
-SAME(HL_HIP_INVALID_DEVICE_POINTER, hipErrorInvalidDevicePointer);
 SAME(HL_HIP_COPY_DEFAULT, hipMemcpyDefault);
 SAME(sizeof(hl_hip_pointer), sizeof(hipPointerAttribute_t));
 SAME_PLACE(hl_hip_pointer, on_device, hipPointerAttribute_t, devicePointer);

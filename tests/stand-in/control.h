@@ -40,6 +40,8 @@ struct stand_in {
     int (*capture_mode)(void);
     /* The error that hipGetLastError would give. */
     int (*pending_error)(void);
+    /* Leaves one, as a failed call of the program's would. */
+    int (*leave_error)(int error);
 
     /* The handle of a kernel that is linked into the program, on the current device. It is never released. */
     void *(*program_kernel)(const char *name);

@@ -5,8 +5,6 @@
 
 #include <stdio.h>
 
-enum { HIP_6 = 60000000 };
-
 static _Thread_local int current;
 
 int current_device(void)

@@ -22,6 +22,8 @@
 /* A call that the vendors have in common. */
 #define CALL(cuda, hip, parameters) EXPORT(int, PICK(cuda, hip), parameters)
 
+enum { HIP_6 = 60000000, HIP_7 = 70000000 };
+
 enum {
     MOST_DEVICES = 2,
     NO_DEVICE = 100,

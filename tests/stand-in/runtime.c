@@ -47,7 +47,7 @@ void hl_scope_mark_worker(void) {}
 
 int fail(int error)
 {
-    if (error)
+    if (error && (error != HL_VENDOR_NOT_READY || stand_in.version < HIP_7))
         last_error = error;
     return error;
 }
@@ -159,6 +159,7 @@ struct stand_in stand_in = {
     .select_device = select_device,
     .capture_mode = read_capture_mode,
     .pending_error = pending_error,
+    .leave_error = fail,
     .program_kernel = program_kernel,
     .add_callback = add_callback,
     .begin_capture = begin_capture,
