@@ -57,7 +57,10 @@ static int enter(const struct hl_gpu *gpu, intptr_t *saved)
     int current = 0;
     int error = hip.device_current(&current);
 
-    *saved = current == gpu->handle ? UNCHANGED : current;
+    *saved = error || current == gpu->handle ? UNCHANGED : current;
+    /* After a fault HIP 7 fails every call. The next one is left to say so, since it can name the kernels. */
+    if (hl_vendor_is_fault(error))
+        return 0;
     return error || *saved == UNCHANGED ? error : hip.device_set(gpu->handle);
 }
 

@@ -65,7 +65,7 @@ EXPORT(int, hipGetDeviceProperties, (struct hl_hip_properties * properties, int 
 
 EXPORT(int, hipGetDevice, (int *device))
 {
-    ENTER(STARTED);
+    ENTER(stand_in.version < HIP_7 ? STARTED : DEVICE);
     *device = current;
     return 0;
 }
