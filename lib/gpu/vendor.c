@@ -35,17 +35,20 @@ hiplaunch_status hl_vendor_check_process(const struct hl_vendor *vendor)
 static hiplaunch_status start(const struct hl_vendor *vendor, struct runtime *runtime, uint32_t *count)
 {
     char why[HL_MESSAGE_BYTES / 2];
+    unsigned started_in;
     int devices = 0;
     int error;
 
     if (!runtime->loaded && !hl_library_open(vendor->libraries, vendor->symbols, why, sizeof why))
         return hl_fail(HIPLAUNCH_ERROR_NO_DEVICE, "%s is not available: %s", vendor->runtime_name, why);
     runtime->loaded = true;
+    /* Marked first, since a child that is forked in the middle of this call could hang in its own. */
+    started_in = atomic_exchange(&runtime->started_in, hl_fork_generation());
     error = vendor->calls->init(0);
-    if (!error) {
-        runtime->started_in = hl_fork_generation();
+    if (error)
+        runtime->started_in = started_in;
+    else
         error = vendor->calls->device_count(&devices);
-    }
     if (error) {
         hl_vendor_forget_error(vendor);
         return hl_fail(HIPLAUNCH_ERROR_NO_DEVICE, "%s finds no usable GPU: %s (%d)%s", vendor->runtime_name,
