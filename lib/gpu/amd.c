@@ -4,14 +4,18 @@
 
 #include "gpu/comgr.h"
 #include "gpu/gpu.h"
+#include "gpu/hsa.h"
 
 #include <stdio.h>
 #include <string.h>
 
 static struct hl_hip_calls hip;
+static struct hl_hsa_calls hsa;
 
 #define SYMBOL(member, name, optional) {#name, (void *)&hip.member, optional},
-static const struct hl_symbol symbols[] = {HL_HIP_CALLS(SYMBOL) HL_HIP_USER_OBJECT_CALLS(SYMBOL){0}};
+#define HSA_SYMBOL(member, name, optional) {#name, (void *)&hsa.member, optional},
+static const struct hl_symbol symbols[] = {HL_HIP_CALLS(SYMBOL) HL_HIP_USER_OBJECT_CALLS(SYMBOL)
+                                               HL_HSA_CALLS(HSA_SYMBOL){0}};
 
 enum { UNCHANGED = -1 };
 
@@ -84,9 +88,24 @@ static int copy(void *to, const void *from, size_t bytes, void *stream)
     return hip.copy(to, from, bytes, HL_HIP_COPY_DEFAULT, stream);
 }
 
-/* The attributes come first: since HIP 6 they do not fail for host memory, and a failure would replace the program's.
- */
-static struct hl_place locate(const void *address)
+/* HIP's word will not do: a peer may have been given access, and it names device 0 for memory that it did not make. */
+static bool is_closed_to(const struct hl_gpu *gpu, const struct hl_hip_pointer *about)
+{
+    int domain = 0;
+    int bus = 0;
+
+    if (about->device == gpu->handle || about->on_host || about->is_managed)
+        return false;
+    if (hip.common.device_attribute(&domain, HL_HIP_PCI_DOMAIN, gpu->handle) ||
+        hip.common.device_attribute(&bus, HL_HIP_PCI_BUS, gpu->handle)) {
+        hl_vendor_forget_error(&hl_amd);
+        return false;
+    }
+    return hl_hsa_denies(&hsa, about->on_device, (uint32_t)domain, (uint32_t)bus);
+}
+
+/* The attributes come first: since HIP 6 they do not fail for host memory, which would replace the program's error. */
+static struct hl_place locate(const struct hl_gpu *gpu, const void *address)
 {
     struct hl_hip_pointer about = {0};
     void *start = NULL;
@@ -103,7 +122,7 @@ static struct hl_place locate(const void *address)
     if (hip.address_range(&start, &size, address))
         hl_vendor_forget_error(&hl_amd);
     /* Registered host memory may have another address on the device, and its range may be given there. */
-    return (struct hl_place){true, about.on_device == address,
+    return (struct hl_place){true, about.on_device == address && !is_closed_to(gpu, &about),
                              (uintptr_t)address - (uintptr_t)start < size ? (uintptr_t)start + size : UINTPTR_MAX};
 }
 

@@ -44,7 +44,7 @@ static hiplaunch_status check_end(const struct hl_gpu *gpu, const char *name, co
                                   struct hl_place place)
 {
     for (size_t covered = place.end - (uintptr_t)start; covered < bytes; covered = place.end - (uintptr_t)start) {
-        place = gpu->vendor->locate(start + covered);
+        place = gpu->vendor->locate(gpu, start + covered);
         if (!place.known || place.end - (uintptr_t)start <= covered)
             return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT,
                            "%s (%p) needs %zu bytes, but its allocation on %s ends after %zu", name,
@@ -55,7 +55,7 @@ static hiplaunch_status check_end(const struct hl_gpu *gpu, const char *name, co
 
 hiplaunch_status hl_gpu_check_reach(const struct hl_gpu *gpu, const char *name, const void *start, size_t bytes)
 {
-    struct hl_place place = gpu->vendor->locate(start);
+    struct hl_place place = gpu->vendor->locate(gpu, start);
 
     if (place.known ? !place.reachable : !gpu->reaches_host_memory)
         return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT, "%s cannot reach %s (%p): it is %s", gpu->properties.spec,
@@ -68,8 +68,8 @@ hiplaunch_status hl_gpu_check_reach(const struct hl_gpu *gpu, const char *name, 
 hiplaunch_status hl_gpu_copy(hiplaunch_stream *stream, void *to, const void *from, size_t bytes, bool waits)
 {
     const struct hl_gpu *gpu = hl_gpu_of(stream->device);
-    const struct hl_place target = gpu->vendor->locate(to);
-    const struct hl_place source = gpu->vendor->locate(from);
+    const struct hl_place target = gpu->vendor->locate(gpu, to);
+    const struct hl_place source = gpu->vendor->locate(gpu, from);
     hiplaunch_status status = check_end(gpu, "to", to, bytes, target);
     int error;
 

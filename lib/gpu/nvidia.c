@@ -76,7 +76,7 @@ static int copy(void *to, const void *from, size_t bytes, void *stream)
     return cuda.copy(to, from, bytes, stream);
 }
 
-static struct hl_place locate(const void *address)
+static struct hl_place locate(const struct hl_gpu *gpu, const void *address)
 {
     int attributes[] = {HL_CUDA_POINTER_ON_DEVICE, HL_CUDA_POINTER_RANGE_START, HL_CUDA_POINTER_RANGE_SIZE};
     uintptr_t on_device = 0;
@@ -84,6 +84,7 @@ static struct hl_place locate(const void *address)
     size_t size = 0;
     void *values[] = {&on_device, &start, &size};
 
+    (void)gpu; /* the answer is for the current context */
     /* If the driver cannot say, as after a fault, the call that follows will report why. */
     if (cuda.pointer_attributes(3, attributes, values, address))
         return (struct hl_place){true, true, UINTPTR_MAX};

@@ -54,7 +54,7 @@ struct hl_vendor {
     int (*owns_stream)(const struct hl_gpu *gpu, void *stream, bool *owns);
 
     int (*copy)(void *to, const void *from, size_t bytes, void *stream);
-    struct hl_place (*locate)(const void *address);
+    struct hl_place (*locate)(const struct hl_gpu *gpu, const void *address);
     bool (*host_can_reach)(const void *address);
 
     /* Whether code for a target, such as "gfx90a:xnack+", "sm_80" or "compute_80", may run on the device. */

@@ -63,9 +63,7 @@ VENDOR_TEST(two_devices_keep_their_own_and_can_wait_for_each_other)
     ASSERT_FAILS(HIPLAUNCH_LAUNCH(others, load_kernel(MODULE, "lane_sum"), &one_block, foreign), INVALID_ARGUMENT,
                  "lane_sum");
     ASSERT_FAILS(hiplaunch_event_record(filled, stream), INVALID_ARGUMENT, spec_of(1));
-    /* HIP does not say whether a peer's memory can be reached. */
-    if (vendor == NVIDIA)
-        ASSERT_FAILS(sum_to_host(foreign, 64, &sum), INVALID_ARGUMENT, "another device's memory");
+    ASSERT_FAILS(sum_to_host(foreign, 64, &sum), INVALID_ARGUMENT, "another device's memory");
 
     ASSERT_OK(hiplaunch_memset_async(others, pinned, 1, sizeof(int[64])));
     ASSERT_OK(hiplaunch_event_record(filled, others));
@@ -77,6 +75,24 @@ VENDOR_TEST(two_devices_keep_their_own_and_can_wait_for_each_other)
     hiplaunch_free(other, foreign);
     hiplaunch_free_host(other, pinned);
     hiplaunch_stream_destroy(others);
+    hiplaunch_device_close(other);
+    assert_all_released();
+}
+
+/* The second time, the runtime under HIP cannot be asked. */
+LOOP_TEST(a_peers_memory_is_taken_unless_it_is_known_to_be_closed, 2)
+{
+    hiplaunch_device *other = NULL;
+    void *foreign = NULL;
+
+    LOAD(AMD, _i ? "hsa_amd_pointer_info" : NULL);
+    runtime->peer_access = !_i;
+    open_stand_in(1);
+    ASSERT_OK(hiplaunch_device_open(spec_of(0), &other));
+    ASSERT_OK(hiplaunch_malloc(other, sizeof(int), &foreign));
+    ASSERT_OK(hiplaunch_reduce(stream, HIPLAUNCH_SUM, HIPLAUNCH_I32, foreign, 1, device_zeros(sizeof(int64_t)), 0));
+    ASSERT_OK(hiplaunch_stream_synchronize(stream));
+    hiplaunch_free(other, foreign);
     hiplaunch_device_close(other);
     assert_all_released();
 }

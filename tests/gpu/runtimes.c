@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Runtimes that are old, incomplete, without devices, or inherited through a fork. */
 #include "gpu/amd.h"
+#include "gpu/hsa.h"
 #include "gpu/nvidia.h"
 #include "gpu/stand-in.h"
 
@@ -16,7 +17,8 @@ static const struct {
     const char *name;
     enum vendor vendor;
     bool optional;
-} symbols[] = {HL_CUDA_CALLS(CUDA_SYMBOL) HL_HIP_CALLS(HIP_SYMBOL) HL_HIP_USER_OBJECT_CALLS(HIP_SYMBOL)};
+} symbols[] = {HL_CUDA_CALLS(CUDA_SYMBOL) HL_HIP_CALLS(HIP_SYMBOL) HL_HIP_USER_OBJECT_CALLS(HIP_SYMBOL)
+                   HL_HSA_CALLS(HIP_SYMBOL)};
 
 static void assert_sums(void)
 {

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Holds the library's declarations of the vendors' interfaces against the real headers. There is nothing to run:
- * vendor-abi.sh compiles it with WITH_HIP, WITH_COMGR or WITH_CUDA.
+ * vendor-abi.sh compiles it with WITH_HIP, WITH_HSA, WITH_COMGR or WITH_CUDA.
  */
 #include "gpu/amd.h"
 #include "gpu/comgr-calls.h"
+#include "gpu/hsa.h"
 #include "gpu/nvidia.h"
 
 #include <hiplaunch/detail/vendor-errors.h>
@@ -95,10 +96,13 @@ SAME(HL_HIP_GRID_X + 2, hipDeviceAttributeMaxGridDimZ);
 SAME(HL_HIP_BLOCK_THREADS, hipDeviceAttributeMaxThreadsPerBlock);
 SAME(HL_HIP_PROCESSORS, hipDeviceAttributeMultiprocessorCount);
 SAME(HL_HIP_PAGEABLE_ACCESS, hipDeviceAttributePageableMemoryAccess);
+SAME(HL_HIP_PCI_BUS, hipDeviceAttributePciBusId);
+SAME(HL_HIP_PCI_DOMAIN, hipDeviceAttributePciDomainID);
 SAME(HL_HIP_SHARED_BYTES, hipDeviceAttributeMaxSharedMemoryPerBlock);
 SAME(HL_HIP_WARP_SIZE, hipDeviceAttributeWarpSize);
 SAME(HL_HIP_COPY_DEFAULT, hipMemcpyDefault);
 SAME(sizeof(hl_hip_pointer), sizeof(hipPointerAttribute_t));
+SAME_PLACE(hl_hip_pointer, device, hipPointerAttribute_t, device);
 SAME_PLACE(hl_hip_pointer, on_device, hipPointerAttribute_t, devicePointer);
 SAME_PLACE(hl_hip_pointer, on_host, hipPointerAttribute_t, hostPointer);
 SAME_PLACE(hl_hip_pointer, is_managed, hipPointerAttribute_t, isManaged);
@@ -122,6 +126,17 @@ void compare_pointer_constants()
         HL_VENDOR_LAUNCH_BUFFER_SIZE != HIP_LAUNCH_PARAM_BUFFER_SIZE || HL_HIP_LAUNCH_END != HIP_LAUNCH_PARAM_END)
         mismatch();
 }
+#endif
+
+#ifdef WITH_HSA
+#include <hsa/hsa_ext_amd.h>
+
+#define HSA_ENTRY(member, symbol, optional) SAME_CALL(hl_hsa_calls, member, symbol)
+HL_HSA_CALLS(HSA_ENTRY)
+SAME(HL_HSA_ALLOCATED, HSA_EXT_POINTER_TYPE_HSA);
+SAME(HL_HSA_AGENT_PCI_ADDRESS, HSA_AMD_AGENT_INFO_BDFID);
+SAME(HL_HSA_AGENT_PCI_DOMAIN, HSA_AMD_AGENT_INFO_DOMAIN);
+SAME_PLACE(hl_hsa_pointer, type, hsa_amd_pointer_info_t, type);
 #endif
 
 #ifdef WITH_COMGR

@@ -23,6 +23,7 @@ check() {
 }
 
 check HIP hip/hip_runtime_api.h
+check HSA hsa/hsa_ext_amd.h
 check COMGR amd_comgr/amd_comgr.h amd_comgr.h
 check CUDA cuda.h
 [ $checked -gt 0 ] || skip "no vendor's headers are installed"

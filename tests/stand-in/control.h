@@ -21,6 +21,7 @@ struct stand_in {
     int devices; /* 2 */
     int version; /* as the vendor writes it */
     bool reaches_host_memory;
+    bool peer_access; /* only HIP's, and only in what it says of a pointer */
 
     /* One call fails with `error`, after `skip` calls that match: those named `name`, or with NULL, all. */
     struct stand_in_failure {

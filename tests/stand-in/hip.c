@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /* The calls that only the HIP runtime has. Each thread has a current device and a last error. */
 #include "gpu/amd.h"
+#include "gpu/hsa.h"
 #include "stand-in/model.h"
 
 #include <stdio.h>
+
+enum { PCI_DOMAIN = 3, FIRST_PCI_BUS = 0xc1, HSA_OUT_OF_RESOURCES = 0x1008 };
 
 static _Thread_local int current;
 
@@ -35,6 +38,8 @@ bool read_attribute(int attribute, int *value)
         {HL_HIP_WARP_SIZE, warp_size()},
         {HL_HIP_PROCESSORS, 2},
         {HL_HIP_PAGEABLE_ACCESS, stand_in.reaches_host_memory},
+        {HL_HIP_PCI_DOMAIN, PCI_DOMAIN},
+        {HL_HIP_PCI_BUS, FIRST_PCI_BUS + current},
         {HL_HIP_SHARED_BYTES, HIPLAUNCH_CPU_SHARED_BYTES_},
     };
 
@@ -125,6 +130,33 @@ EXPORT(int, hipPointerGetAttributes, (struct hl_hip_pointer * about, void *addre
     about->device = found->object.device;
     about->on_device = address;
     about->on_host = found->pinned ? address : NULL;
+    return 0;
+}
+
+/* An agent's handle is its device's number. */
+EXPORT(int, hsa_amd_pointer_info,
+       (const void *address, struct hl_hsa_pointer *about, void *(*get_room)(size_t), uint32_t *count,
+        struct hl_hsa_agent **agents))
+{
+    LOCK();
+    const struct allocation *found = allocation_at(address);
+
+    about->type = found ? HL_HSA_ALLOCATED : 0;
+    if (!found)
+        return 0;
+    *agents = get_room(sizeof(struct hl_hsa_agent[MOST_DEVICES]));
+    if (!*agents)
+        return HSA_OUT_OF_RESOURCES;
+    *count = 0;
+    for (int device = 0; device < stand_in.devices; device++)
+        if (device == found->object.device || stand_in.peer_access)
+            (*agents)[(*count)++].handle = (uint64_t)device;
+    return 0;
+}
+
+EXPORT(int, hsa_agent_get_info, (struct hl_hsa_agent agent, int attribute, uint32_t *value))
+{
+    *value = attribute == HL_HSA_AGENT_PCI_DOMAIN ? PCI_DOMAIN : (FIRST_PCI_BUS + (uint32_t)agent.handle) << 8;
     return 0;
 }
 
