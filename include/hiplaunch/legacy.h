@@ -21,6 +21,11 @@
 #include <hip/hip_runtime.h>
 #undef hipLaunchParm
 
+/* Old programs count on HIP to include these, which it did until HIP 7. */
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+
 #include <hiplaunch/detail/launch-macros.h>
 #include <hiplaunch/detail/old-names.h>
 
