@@ -106,11 +106,15 @@ SAME_PLACE(hl_hip_pointer, device, hipPointerAttribute_t, device);
 SAME_PLACE(hl_hip_pointer, on_device, hipPointerAttribute_t, devicePointer);
 SAME_PLACE(hl_hip_pointer, on_host, hipPointerAttribute_t, hostPointer);
 SAME_PLACE(hl_hip_pointer, is_managed, hipPointerAttribute_t, isManaged);
-/* Later headers describe another structure than the one that this symbol fills. */
-#if HIP_VERSION_MAJOR == 5
-SAME_PLACE(hl_hip_properties, target, hipDeviceProp_t, gcnArchName);
-static_assert(sizeof(hl_hip_properties) >= sizeof(hipDeviceProp_t));
+/* The structure that the symbol fills has another name since HIP 6. */
+#if HIP_VERSION_MAJOR >= 6
+#include <hip/hip_deprecated.h>
+using old_properties = hipDeviceProp_tR0000;
+#else
+using old_properties = hipDeviceProp_t;
 #endif
+SAME_PLACE(hl_hip_properties, target, old_properties, gcnArchName);
+static_assert(sizeof(hl_hip_properties) >= sizeof(old_properties));
 
 MEANS(OUT_OF_MEMORY, hipErrorOutOfMemory);
 MEANS(INVALID_CONFIG, hipErrorInvalidValue, hipErrorInvalidConfiguration, hipErrorLaunchOutOfResources);
