@@ -8,7 +8,7 @@
 BEGIN {
     most_scratch = 256
     amd = target ~ /^gfx/
-    wave = target ~ /^gfx9/ ? 64 : 32
+    wave = target ~ /^gfx[89]/ ? 64 : 32
     if (!most_shared)
         most_shared = amd ? (target ~ /^gfx950/ ? 160 : 64) * 1024 : 48 * 1024
 }
