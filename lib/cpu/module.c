@@ -6,6 +6,7 @@
 #include "cpu/module.h"
 
 #include "core/error.h"
+#include "core/loader.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -14,6 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 struct library {
@@ -23,17 +25,24 @@ struct library {
 
 static bool is_loaded(const char *path)
 {
-    void *handle = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+    void *handle = hl_dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
 
     if (handle)
-        dlclose(handle);
+        hl_dlclose(handle);
     return handle != NULL;
 }
 
 static int write_copy(const struct hl_image *image)
 {
-    int file = memfd_create("hiplaunch-module", MFD_CLOEXEC);
+    struct rlimit largest;
+    int file;
 
+    /* The limit on files counts here too, and a write past it ends the process. */
+    if (getrlimit(RLIMIT_FSIZE, &largest) == 0 && image->size > largest.rlim_cur) {
+        errno = EFBIG;
+        return -1;
+    }
+    file = memfd_create("hiplaunch-module", MFD_CLOEXEC);
     for (size_t done = 0; file >= 0 && done < image->size;) {
         ssize_t written = write(file, image->bytes + done, image->size - done);
 
@@ -77,7 +86,7 @@ static hiplaunch_status open_copy(struct library *library, const struct hl_image
         return HIPLAUNCH_ERROR_OUT_OF_MEMORY;
     }
     name_copy(library->copy, path, sizeof path);
-    library->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    library->handle = hl_dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (library->handle)
         return HIPLAUNCH_OK;
     reason = dlerror();
@@ -91,7 +100,7 @@ static hiplaunch_status open_copy(struct library *library, const struct hl_image
 static void *open_in_place(const struct hl_image *image)
 {
     char *path = image->path ? realpath(image->path, NULL) : NULL;
-    void *handle = path && !is_loaded(path) ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
+    void *handle = path && !is_loaded(path) ? hl_dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
 
     free(path);
     return handle;
@@ -116,7 +125,7 @@ void hl_cpu_module_close(hiplaunch_module *module)
 {
     const struct library *library = module->state;
 
-    dlclose(library->handle);
+    hl_dlclose(library->handle);
     if (library->copy >= 0)
         close(library->copy);
 }

@@ -2,6 +2,8 @@
 /* Vendors' shared libraries. */
 #include "gpu/library.h"
 
+#include "core/loader.h"
+
 #include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,7 +11,7 @@
 static void *open_loaded(const char *const *names, const char **opened)
 {
     for (; *names; names++) {
-        void *library = dlopen(*names, RTLD_LAZY | RTLD_NOLOAD);
+        void *library = hl_dlopen(*names, RTLD_LAZY | RTLD_NOLOAD);
 
         *opened = *names;
         if (library)
@@ -24,7 +26,7 @@ static void *open_installed(const char *const *names, const char **opened, char 
     bool broken = false;
 
     for (const char *const *name = names; *name; name++) {
-        void *library = dlopen(*name, RTLD_LAZY | RTLD_LOCAL);
+        void *library = hl_dlopen(*name, RTLD_LAZY | RTLD_LOCAL);
         const char *error;
 
         *opened = *name;
