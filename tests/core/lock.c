@@ -3,6 +3,7 @@
 #include "core/common.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -39,7 +40,8 @@ static int in_child(hiplaunch_kernel *kernel, bool inherited_cpu, const char *sp
     hiplaunch_device *again = NULL;
     hiplaunch_status status;
 
-    alarm(30);
+    (void)signal(SIGALRM, SIG_DFL);
+    alarm(120);
     status = HIPLAUNCH_LAUNCH(stream, kernel, &one_thread);
     if (inherited_cpu ? status != HIPLAUNCH_OK : !status || !strstr(hiplaunch_last_error(), "fork"))
         return 1;

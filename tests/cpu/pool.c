@@ -7,6 +7,8 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -73,6 +75,66 @@ TEST(idle_threads_sleep_and_wake_again)
     usleep(300000);
     ck_assert_double_lt(cpu_seconds() - before, 0.05);
     gather_four();
+}
+
+/* A signal that every one of the program's threads blocks must stay pending. */
+TEST(the_programs_signals_wait_for_its_own_threads)
+{
+    sigset_t wanted, mask;
+
+    reopen_with("HIPLAUNCH_CPU_THREADS", "4");
+    gather_four();
+    sigemptyset(&wanted);
+    sigaddset(&wanted, SIGUSR1);
+    pthread_sigmask(SIG_BLOCK, &wanted, &mask);
+    ck_assert(!sigismember(&mask, SIGUSR1) && !sigismember(&mask, SIGINT));
+    kill(getpid(), SIGUSR1);
+    gather_four();
+    ck_assert_int_eq(sigtimedwait(&wanted, NULL, &(struct timespec){.tv_sec = 60}), SIGUSR1);
+}
+
+static atomic_int ticks;
+
+static void tick(int number)
+{
+    ticks += number == SIGPROF;
+}
+
+/* They land on the fibers' stacks, and in the pool's waits. */
+TEST(a_profilers_signals_disturb_no_launch)
+{
+    SKIP_UNLESS(is_measurable(), "a sanitizer or an emulator delivers signals in its own way");
+    reopen_with("HIPLAUNCH_CPU_THREADS", "4");
+    sigaction(SIGPROF, &(struct sigaction){.sa_handler = tick}, NULL);
+    setitimer(ITIMER_PROF, &(struct itimerval){{.tv_usec = 1000}, {.tv_usec = 1000}}, NULL);
+    while (ticks < 20)
+        assert_usable();
+    setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
+}
+
+HIPLAUNCH_KERNEL(launch_again, (hiplaunch_stream *, other), (hiplaunch_kernel *, kernel), (atomic_uint *, refused))
+{
+    const hiplaunch_config config = {.grid = HIPLAUNCH_DIM(1), .block = HIPLAUNCH_DIM(1)};
+    hiplaunch_stream *on = threadIdx.x % 2 ? other : stream;
+    int64_t sum;
+
+    __syncthreads();
+    *refused += HIPLAUNCH_LAUNCH(on, kernel, &config, other, kernel, refused) == HIPLAUNCH_ERROR_UNSUPPORTED &&
+                hiplaunch_reduce(on, HIPLAUNCH_SUM, HIPLAUNCH_I8, "x", 1, &sum, 0) == HIPLAUNCH_ERROR_UNSUPPORTED &&
+                strstr(hiplaunch_last_error(), "inside a kernel");
+}
+
+TEST(a_launch_from_a_kernel_is_refused_on_any_stream)
+{
+    hiplaunch_stream *other = NULL;
+    atomic_uint refused = 0;
+
+    reopen_with("HIPLAUNCH_CPU_THREADS", "4");
+    ASSERT_OK(hiplaunch_stream_create(device, &other));
+    ASSERT_OK(HIPLAUNCH_LAUNCH(stream, LINKED(launch_again), shape(50, 4), other, LINKED(launch_again), &refused));
+    ck_assert_uint_eq(refused, 200);
+    hiplaunch_stream_destroy(other);
+    assert_usable();
 }
 
 TEST(the_affinity_mask_limits_the_threads)

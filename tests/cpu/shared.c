@@ -2,9 +2,7 @@
 /* What the tests of the CPU back end share. */
 #include "cpu/shared.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 __attribute__((constructor)) static void choose_cpu(void)
 {
@@ -33,21 +31,6 @@ const hiplaunch_config *shape(uint32_t blocks, uint32_t threads)
 
     config = (hiplaunch_config){.grid = HIPLAUNCH_DIM(blocks), .block = HIPLAUNCH_DIM(threads)};
     return &config;
-}
-
-long process_status(const char *key)
-{
-    FILE *file = fopen("/proc/self/status", "re");
-    char line[256];
-    long value = -1;
-
-    ck_assert_ptr_nonnull(file);
-    while (fgets(line, sizeof line, file))
-        if (strncmp(line, key, strlen(key)) == 0)
-            value = strtol(line + strlen(key) + 1, NULL, 10);
-    (void)fclose(file);
-    ck_assert_int_ge(value, 0);
-    return value;
 }
 
 HIPLAUNCH_KERNEL(add_threads, (int *, total))

@@ -17,9 +17,6 @@ hiplaunch_kernel *linked_kernel(const hiplaunch_descriptor *descriptor);
 /* Each lasts until the thread's next call. */
 const hiplaunch_config *shape(uint32_t blocks, uint32_t threads);
 
-/* A number from /proc/self/status, such as "Threads". */
-long process_status(const char *key);
-
 /* Runs a launch with barriers and shuffles, and checks the result. */
 void assert_usable(void);
 

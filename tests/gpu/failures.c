@@ -3,23 +3,11 @@
  * Fails each vendor call of a whole scenario in turn. The step that meets the failure must report it, leave the thread
  * as it was, and work when it is tried again. The results must then be right, and nothing may leak.
  */
-#include "gpu/stand-in.h"
+#include "faults/scenario.h"
 
 #include <string.h>
 
-enum { COUNT = 8192, BYTES = COUNT * sizeof(double) };
-
-static struct scenario {
-    hiplaunch_device *device;
-    hiplaunch_stream *stream, *wrapper;
-    hiplaunch_event *start, *stop;
-    hiplaunch_module *module;
-    hiplaunch_kernel *kernel;
-    void *x, *pinned, *graph;
-    bool reported;
-} scenario;
-
-static bool logged;
+static bool logged, reported;
 
 static void note_error(void *unused, hiplaunch_log_level level, const char *message)
 {
@@ -47,108 +35,20 @@ static void check_thread(int current)
                      runtime->current_device(), runtime->capture_mode(), runtime->pending_error());
 }
 
-static bool must_repeat(hiplaunch_status status, const char *step)
+static bool must_repeat(const struct scenario *scenario, hiplaunch_status status, const char *step)
 {
     const bool memory = runtime->failure.error == HL_VENDOR_OUT_OF_MEMORY;
-    const hiplaunch_status wanted = !scenario.device ? HIPLAUNCH_ERROR_NO_DEVICE
-                                    : memory         ? HIPLAUNCH_ERROR_OUT_OF_MEMORY
-                                                     : HIPLAUNCH_ERROR_RUNTIME;
+    const hiplaunch_status wanted = !scenario->device ? HIPLAUNCH_ERROR_NO_DEVICE
+                                    : memory          ? HIPLAUNCH_ERROR_OUT_OF_MEMORY
+                                                      : HIPLAUNCH_ERROR_RUNTIME;
 
     check_thread(0);
     if (!status)
         return false;
-    if (!runtime->failure.struck || scenario.reported || status != wanted || !logged)
+    if (!runtime->failure.struck || reported || status != wanted || !logged)
         ck_abort_msg("after %s failed, %s gave %s: %s", struck(), step, hiplaunch_status_name(status),
                      hiplaunch_last_error());
-    return scenario.reported = true;
-}
-
-#define STEP(call)                   \
-    while (must_repeat(call, #call)) \
-    continue
-
-static void expect(double got, double wanted)
-{
-    if (got != wanted)
-        ck_abort_msg("after %s failed, a result is %g and not %g", struck(), got, wanted);
-}
-
-static void set_up(void)
-{
-    static double ones[COUNT];
-
-    for (int i = 0; i < COUNT; i++)
-        ones[i] = 1;
-    STEP(hiplaunch_device_open(spec_of(1), &scenario.device));
-    STEP(hiplaunch_stream_create(scenario.device, &scenario.stream));
-    STEP(hiplaunch_stream_wrap(scenario.device, hiplaunch_stream_native(scenario.stream), &scenario.wrapper));
-    STEP(hiplaunch_event_create(scenario.device, &scenario.start));
-    STEP(hiplaunch_event_create(scenario.device, &scenario.stop));
-    STEP(hiplaunch_malloc(scenario.device, BYTES, &scenario.x));
-    STEP(hiplaunch_malloc_host(scenario.device, sizeof(double), &scenario.pinned));
-    STEP(hiplaunch_memset(scenario.stream, scenario.x, 0, BYTES));
-    STEP(hiplaunch_memcpy(scenario.stream, scenario.x, ones, BYTES));
-    STEP(hiplaunch_module_load(scenario.device, built(MODULE), &scenario.module));
-    STEP(hiplaunch_module_kernel(scenario.module, "tree_sum", &scenario.kernel));
-}
-
-static void launch_and_time(void)
-{
-    hiplaunch_config config = {HIPLAUNCH_DIM(1), HIPLAUNCH_DIM(8), BYTES, 0};
-    double seconds;
-    int reached;
-
-    STEP(hiplaunch_event_record(scenario.start, scenario.stream));
-    STEP(HIPLAUNCH_LAUNCH(scenario.stream, scenario.kernel, &config, scenario.x, COUNT, scenario.pinned));
-    STEP(hiplaunch_event_record(scenario.stop, scenario.stream));
-    STEP(hiplaunch_stream_wait(scenario.wrapper, scenario.stop));
-    STEP(hiplaunch_event_query(scenario.stop, &reached));
-    STEP(hiplaunch_event_elapsed(scenario.start, scenario.stop, &seconds));
-    expect(*(double *)scenario.pinned, COUNT);
-    STEP(HIPLAUNCH_CONFIG_FOR(scenario.kernel, &config, 1000));
-}
-
-static void reduce(void)
-{
-    hiplaunch_accumulator sum = {0};
-    double result = 0;
-
-    STEP(hiplaunch_reduce(scenario.stream, HIPLAUNCH_SUM, HIPLAUNCH_F64, scenario.x, 600, &result,
-                          HIPLAUNCH_RESULT_HOST));
-    expect(result, 600);
-    STEP(hiplaunch_reduce(scenario.stream, HIPLAUNCH_SUM, HIPLAUNCH_F64, scenario.x, 7, &sum,
-                          HIPLAUNCH_RESULT_HOST | HIPLAUNCH_ACCUMULATE));
-    STEP(hiplaunch_accumulator_round(scenario.stream, HIPLAUNCH_SUM, HIPLAUNCH_F64, &sum, &result,
-                                     HIPLAUNCH_RESULT_HOST));
-    expect(result, 7);
-}
-
-static void capture_and_replay(void)
-{
-    void *native = hiplaunch_stream_native(scenario.stream);
-
-    runtime->begin_capture(native);
-    STEP(hiplaunch_reduce(scenario.wrapper, HIPLAUNCH_ASUM, HIPLAUNCH_F64, scenario.x, 700, scenario.pinned, 0));
-    scenario.graph = runtime->end_capture(native);
-    if (!scenario.graph)
-        ck_abort_msg("after %s failed, the capture is broken", struck());
-    runtime->replay(scenario.graph, native);
-    STEP(hiplaunch_stream_synchronize(scenario.stream));
-    expect(*(double *)scenario.pinned, 700);
-    runtime->destroy_graph(scenario.graph);
-}
-
-static void tear_down(void)
-{
-    hiplaunch_module_unload(scenario.module);
-    hiplaunch_event_destroy(scenario.start);
-    hiplaunch_event_destroy(scenario.stop);
-    hiplaunch_free(scenario.device, scenario.x);
-    hiplaunch_free_host(scenario.device, scenario.pinned);
-    hiplaunch_stream_destroy(scenario.wrapper);
-    hiplaunch_stream_destroy(scenario.stream);
-    hiplaunch_device_close(scenario.device);
-    check_thread(0);
+    return reported = true;
 }
 
 /* Calls that only advise, that have a fall-back when a module is unloaded, or that come after the work is done. */
@@ -163,17 +63,15 @@ static const char before_release[] = "cuCtxGetCurrent cuCtxPushCurrent_v2 hipGet
 static bool run_scenario(int error, long skip)
 {
     const long live = runtime->live_objects();
+    struct scenario scenario = {.spec = spec_of(1), .must_repeat = must_repeat, .struck = struck};
     bool in_tear_down;
 
-    scenario = (struct scenario){0};
-    logged = false;
+    logged = reported = false;
     runtime->failure = (struct stand_in_failure){.error = error, .skip = skip};
-    set_up();
-    launch_and_time();
-    reduce();
-    capture_and_replay();
+    scenario_run(&scenario);
     in_tear_down = !runtime->failure.struck;
-    tear_down();
+    scenario_tear_down(&scenario);
+    check_thread(0);
     if (runtime->failure.struck && !logged && !struck_one_of(optional))
         ck_abort_msg("%s failed in silence", struck());
     if (runtime->live_objects() > live && !(in_tear_down && struck_one_of(before_release)))

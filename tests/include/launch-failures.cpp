@@ -91,6 +91,20 @@ __global__ void never_named(int *out)
     *out = 1;
 }
 
+__global__ void nester(int *out)
+{
+    hipLaunchKernelGGL((mark<3, 4>), 1, 1, 0, 0, out);
+}
+
+void launches_from_inside(int *out)
+{
+    const hipHostFn_t callback = [](void *to) { hipLaunchKernelGGL((mark<3, 4>), 1, 1, 0, 0, static_cast<int *>(to)); };
+
+    EXPECT(!hipLaunchHostFunc(nullptr, callback, out) && take(out) == 7);
+    EXPECT(has(stderr_of([=] { hipLaunchKernelGGL(nester, 1, 1, 0, 0, out); }), "inside a kernel"));
+    EXPECT(hipGetLastError() == hipErrorNotSupported && take(out) == 0);
+}
+
 void cpu_failures(int *out)
 {
     const void *address = reinterpret_cast<const void *>(never_named);
@@ -113,6 +127,7 @@ void run()
     earlier_errors(out);
 #ifdef HIPLAUNCH_COMPAT_CPU
     cpu_failures(out);
+    launches_from_inside(out);
 #endif
     /* Last, to show that no failure has left the stream locked. */
     tracing(out);

@@ -2,6 +2,7 @@
 /* The fixture and helpers of the unit tests. */
 #include "support/support.h"
 
+#include <dlfcn.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -124,6 +125,28 @@ hiplaunch_kernel *load_kernel(const char *module, const char *name)
     ASSERT_OK(hiplaunch_module_load(device, built(module), &entry->module));
     ASSERT_OK(hiplaunch_module_kernel(entry->module, name, &kernel));
     return kernel;
+}
+
+long process_status(const char *key)
+{
+    FILE *file = fopen("/proc/self/status", "re");
+    char line[256];
+    long value = -1;
+
+    ck_assert_ptr_nonnull(file);
+    while (fgets(line, sizeof line, file))
+        if (strncmp(line, key, strlen(key)) == 0)
+            value = strtol(line + strlen(key) + 1, NULL, 10);
+    (void)fclose(file);
+    ck_assert_int_ge(value, 0);
+    return value;
+}
+
+bool is_measurable(void)
+{
+    const char *emulator = getenv("EMULATOR");
+
+    return !dlsym(RTLD_DEFAULT, "__asan_init") && !dlsym(RTLD_DEFAULT, "__tsan_init") && !(emulator && *emulator);
 }
 
 /* SplitMix64. */

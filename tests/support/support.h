@@ -72,6 +72,12 @@ const char *built(const char *relative);
 /* A kernel of a module in the build tree, which is unloaded when the test ends. */
 hiplaunch_kernel *load_kernel(const char *module, const char *name);
 
+/* A number from /proc/self/status, such as "Threads". */
+long process_status(const char *key);
+
+/* False under a sanitizer or an emulator, whose own memory, threads and locks are part of the process. */
+bool is_measurable(void);
+
 /* A seeded generator: the same numbers in each test, unless HIPLAUNCH_TEST_SEED changes them. */
 uint64_t random_bits(void);
 uint64_t random_below(uint64_t limit);
