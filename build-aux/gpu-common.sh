@@ -43,10 +43,9 @@ compile_amd_ir() {
     compile_amd "$@" --no-gpu-bundle-output -S -emit-llvm -o - | sed -E '/^attributes /s/ "target-(cpu|features)"="[^"]*"//g'
 }
 
-# finish_amd TARGET IR-FILE OUTPUT: runs only the code generator, which knows each processor's instructions and errata.
+# finish_amd TARGET ARGUMENT...: runs only the code generator, which knows each processor's instructions and errata.
 finish_amd() {
-    $GPU_CXX "${code_flags[@]}" "${amd_flags[@]}" --target=amdgcn-amd-amdhsa "-mcpu=$1" -Xclang -disable-llvm-passes \
-        "$2" -o "$3"
+    $GPU_CXX "${code_flags[@]}" "${amd_flags[@]}" --target=amdgcn-amd-amdhsa "-mcpu=$1" -Xclang -disable-llvm-passes "${@:2}"
 }
 
 # compile_ptx TARGET ARGUMENT...: uses an old PTX version that knows the target, so that most drivers accept it.
