@@ -61,6 +61,7 @@ function spans(line,    part, count, i) {
 BEGIN {
     while ((getline name <"names") > 0)
         public[name]
+    # The Doxyfile says why there are no others.
     extension["c"] = "c"
     extension["c++"] = "cpp"
 }
