@@ -7,7 +7,6 @@
     <tab type="filelist" visible="yes" title="Headers" intro="Each header's page documents its names."/>
     <tab type="classlist" visible="yes" title="Types" intro="The structures of C, and the classes of C++."/>
     <tab type="globals" visible="yes" title="Index of C names" intro=""/>
-    <tab type="namespacemembers" visible="yes" title="Index of C++ names" intro=""/>
     <tab type="examples" visible="yes" title="Examples" intro="Whole programs, which the tests build and run."/>
   </navindex>
   <class>
