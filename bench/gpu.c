@@ -55,21 +55,37 @@ static double now(void)
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
+enum first_shape { FLAT, SEGMENT, AXIS };
+
+/* One result of zeros, which also serve as the offsets of an empty segment. */
+static hiplaunch_status reduce_zeros(hiplaunch_stream *stream, struct reduction reduction, enum first_shape shape,
+                                     const void *zeros, int64_t n)
+{
+    hiplaunch_op op = (hiplaunch_op)reduction.op;
+    struct result result;
+
+    reduction.flags |= HIPLAUNCH_RESULT_HOST;
+    if (shape == SEGMENT)
+        return hiplaunch_reduce_segments(stream, op, reduction.type, zeros, n, zeros, 1, &result, reduction.flags);
+    if (shape == AXIS)
+        return hiplaunch_reduce_strided(stream, op, reduction.type, zeros, &(hiplaunch_axis){n / 2, 2}, 1, 1, &result,
+                                        reduction.flags);
+    return reduce(stream, reduction, zeros, zeros, n, &result);
+}
+
 /* The input is made with no kernel of ours, so that the driver's compiler is as cold as its cache. */
-static void time_first_use(struct report *report, struct reduction reduction)
+static void time_first_use(struct report *report, struct reduction reduction, enum first_shape shape)
 {
     struct context *context = report->arena.context;
     struct measurement measurement = {.outcome = TIMED, .seconds = {0, 1}};
     const int64_t n = 1 << 20;
-    struct result result;
     hiplaunch_status status;
     void *zeros = NULL;
 
     require(hiplaunch_malloc(context->device, n * sizeof(double), &zeros));
     require(hiplaunch_memset(context->stream, zeros, 0, n * sizeof(double)));
-    reduction.flags |= HIPLAUNCH_RESULT_HOST;
     measurement.seconds[0] = -now();
-    status = reduce(context->stream, reduction, zeros, zeros, n, &result);
+    status = reduce_zeros(context->stream, reduction, shape, zeros, n);
     measurement.seconds[0] += now();
     row_print(report, status ? refusal(status) : measurement, 0, "a second", 1);
     hiplaunch_free(context->device, zeros);
@@ -83,10 +99,13 @@ static void run_cold(struct report *report)
         {HIPLAUNCH_MEAN_VAR, HIPLAUNCH_F16, 0}, {HIPLAUNCH_SUM, HIPLAUNCH_F32, HIPLAUNCH_EXACT},
         {DOT, HIPLAUNCH_F64, HIPLAUNCH_EXACT},
     };
+    static const char *const shapes[] = {[FLAT] = "", [SEGMENT] = ", a segment", [AXIS] = ", strided"};
 
-    for (size_t i = 0; i < COUNT_OF(firsts); i++)
-        if (row(report, "%s%s", name_of(firsts[i]), firsts[i].flags ? " exact" : ""))
-            time_first_use(report, firsts[i]);
+    for (enum first_shape shape = FLAT; shape <= AXIS; shape++)
+        for (size_t i = 0; i < COUNT_OF(firsts); i++)
+            if ((shape == FLAT || firsts[i].op != DOT) &&
+                row(report, "%s%s%s", name_of(firsts[i]), firsts[i].flags ? " exact" : "", shapes[shape]))
+                time_first_use(report, firsts[i], shape);
 }
 
 static struct job one_warp_job(struct report *report)

@@ -4,9 +4,6 @@
 #include "gpu/sharing.h"
 #include "reduce/table.h"
 
-/* Dense rows of this many bytes are quicker as segments, which are read in packs. */
-enum { LONG_ROW_BYTES = 4096 };
-
 struct call {
     hiplaunch_stream *stream;
     struct hl_gpu *gpu;
@@ -48,7 +45,7 @@ static hiplaunch_status run_segments(const struct call *call, enum hl_family fam
 {
     /* Less for a block than this, and its warps would spend longer finding their work than doing it. */
     enum { LEAST_WORK = 4096, MOST_BLOCKS = HL_MOST_WARPS / (HL_BLOCK_THREADS / 32) };
-    uint64_t work = (uint64_t)shaped->job.n + 16 * (uint64_t)shaped->layout.results;
+    uint64_t work = (uint64_t)shaped->job.n + HL_SEGMENT_WEIGHT * (uint64_t)shaped->layout.results;
     const struct hl_builtin *kernel = NULL;
     hiplaunch_status status = hl_builtin_get(call->gpu, family, call->request->type, &kernel);
 
@@ -74,11 +71,11 @@ static hiplaunch_status run_exact(const struct call *call, struct hl_shaped_job 
     return hl_job_launch(call->stream, &call->capture, kernel, teams * shaped->sharing.parts, shaped);
 }
 
-static bool has_long_dense_rows(const struct hl_layout *layout, hiplaunch_type type)
+/* Dense rows that are too long for one lane are quicker as segments, which are read in packs. */
+static bool has_long_dense_rows(const struct hl_layout *layout)
 {
     return layout->kept_rank == 1 && layout->reduced_rank == 1 && layout->results > 1 &&
-           layout->reduced[0].stride == 1 && layout->kept[0].stride == layout->length &&
-           layout->length >= LONG_ROW_BYTES / hl_types[type].size;
+           layout->reduced[0].stride == 1 && layout->kept[0].stride == layout->length && layout->length > HL_RUN_LOADS;
 }
 
 static hiplaunch_status run(const struct call *call, struct hl_shaped_job shaped)
@@ -94,7 +91,7 @@ static hiplaunch_status run(const struct call *call, struct hl_shaped_job shaped
         family = request->op == HIPLAUNCH_NRM2 ? HL_FAMILY_quick_norm_strided : HL_FAMILY_quick_sum_strided;
     if (!shaped.segmented)
         shaped.job.n = shaped.layout.results * shaped.layout.length;
-    if (shaped.segmented || has_long_dense_rows(&shaped.layout, request->type))
+    if (shaped.segmented || has_long_dense_rows(&shaped.layout))
         status = run_segments(call, family + HL_SEGMENTS - HL_STRIDED, &shaped);
     else
         status = run_strided(call, family, &shaped);

@@ -17,7 +17,7 @@ enum hl_pick { HL_PICK_LARGEST, HL_PICK_SMALLEST, HL_PICK_MAGNITUDE };
 /* Each member has the width of an element. */
 struct hl_order {
     uint64_t keep;    /* the bits of an element that count */
-    uint64_t invert;  /* the bits to invert if the top one of those is set */
+    uint64_t invert;  /* the bits to invert if the top one is set; none unless it counts */
     uint64_t flip;    /* the bits to invert always */
     uint64_t offset;  /* added last, with wrap-around */
     uint64_t floor;   /* the key of the result of no elements; keys below it are skipped NaNs */
@@ -56,7 +56,7 @@ static inline struct hl_order hl_order_of(uint32_t size, bool is_signed, uint64_
     struct hl_order order;
 
     order.keep = pick == HL_PICK_MAGNITUDE ? magnitude : all;
-    order.invert = infinity ? magnitude : 0;
+    order.invert = infinity && pick != HL_PICK_MAGNITUDE ? magnitude : 0;
     order.flip = (is_signed || infinity ? magnitude + 1 : 0) ^ (pick == HL_PICK_SMALLEST ? all : 0);
     order.offset = (skip_nan ? nans_of_a_sign : 0 - nans_of_a_sign) & all;
     order.ceiling = skip_nan || !infinity ? all : all - 2 * nans_of_a_sign + 1;

@@ -14,7 +14,7 @@ struct segments {
     unsigned char *room, *offsets;
 };
 
-enum pattern { ONE_LENGTH, UP_TO_A_LENGTH, POWER_LAW, MANY_EMPTY, TINY_WITH_HUGE, PATTERNS };
+enum pattern { ONE_LENGTH, UP_TO_A_LENGTH, POWER_LAW, MANY_EMPTY, TINY_WITH_HUGE, PATTERNS, NEAR_ROUND_LENGTHS };
 
 static hiplaunch_status call(const struct shape *shape, hiplaunch_op op, void *result, uint32_t flags)
 {
@@ -66,6 +66,9 @@ static int64_t draw_length(enum pattern pattern, int64_t scale, int64_t n)
         return (int64_t)fmin((double)n, pow(1 - random_unit(), -1.2));
     case MANY_EMPTY:
         return random_below((uint64_t)scale + 2) ? 0 : random_length(4 * scale);
+    case NEAR_ROUND_LENGTHS:
+        return (int64_t)(random_below(3) ? 16 * random_below((uint64_t)scale / 16 + 1) : 0) +
+               (random_below(4) ? 0 : (int64_t)random_below(2) * 14 + 1);
     default:
         return (int64_t)(random_below((uint64_t)n / 16 + 2) ? random_below(4) : random_below((uint64_t)n / 2 + 1));
     }
@@ -145,6 +148,20 @@ TEST(segments_of_one_length)
         draw(&segments, 2 * length + effort(100000, 3000), turn % 2 ? CONTENTS_TIES : CONTENTS_ORDINARY);
         cut(&segments, ONE_LENGTH, length);
         shape_check_some_ops(&segments.shape, turn);
+    }
+    shape_close(&segments.shape);
+}
+
+/* A GPU takes short segments in tiles of strips, so these end on, just before and just after the edges of both. */
+LOOP_TEST(segments_that_end_near_round_places, TYPES)
+{
+    struct segments segments = open_segments((hiplaunch_type)_i, effort(200000, 8000));
+
+    for (int64_t round = 0; round < effort(14, 1); round++) {
+        array_shape(&segments.shape.x, segments.most, round % 2 ? (int64_t)random_below(64) : 0);
+        array_draw(&segments.shape.x, (round + _i) % 2 ? CONTENTS_TIES : CONTENTS_ORDINARY);
+        cut(&segments, NEAR_ROUND_LENGTHS, 16 << (round + _i) % 7);
+        shape_check_some_ops(&segments.shape, round);
     }
     shape_close(&segments.shape);
 }

@@ -21,6 +21,7 @@ struct bitwise : reader_of<Bits> {
     }
 
     HL_INLINE partial total() const { return seen; }
+    HL_INLINE void restart() { seen = 0; }
     HL_INLINE partial merge(partial a, partial b) const { return (a | b) ^ (a & b & cancel); }
 
     HL_INLINE void finish(partial all, const output &out) const

@@ -45,6 +45,7 @@ struct count : reader_of<Bits> {
     }
 
     HL_INLINE u64 total() const { return found; }
+    HL_INLINE void restart() { found = 0; }
     HL_INLINE u64 merge(u64 a, u64 b) const { return a + b; }
     HL_INLINE void finish(u64 all, const output &out) const { out.store(all); }
 };

@@ -3,7 +3,7 @@
 #ifndef HL_GPU_KERNELS_ELEMENT_HPP
 #define HL_GPU_KERNELS_ELEMENT_HPP
 
-#include "gpu/kernels/machine.hpp"
+#include "gpu/kernels/hints.hpp"
 
 #include <type_traits>
 
@@ -119,9 +119,38 @@ HL_INLINE bool is_nan(Float value)
     return __builtin_isnan(value);
 }
 
+template <class Float>
+HL_INLINE bool is_finite(Float value)
+{
+    /* This is one instruction, and the built-in test two. */
+    if constexpr (sizeof value == sizeof(float))
+        return __builtin_fabsf(value) <= __FLT_MAX__;
+    else
+        return hl_is_finite(value);
+}
+
 HL_INLINE bool skips_nan(const hl_job &job)
 {
     return job.flags & HIPLAUNCH_SKIP_NAN;
+}
+
+/* An element, or `absent` if it is a NaN to skip. */
+template <class Format>
+HL_INLINE typename Format::wide value_or(const hl_job &job, typename Format::bits x, typename Format::wide absent)
+{
+    const auto value = Format::value(x);
+
+    return skips_nan(job) && is_nan(value) ? absent : value;
+}
+
+/* The compiler would widen first and choose afterwards, which takes four instructions for one. */
+template <class Float>
+HL_INLINE double widened(Float chosen)
+{
+    if constexpr (sizeof chosen < sizeof(double))
+        return opaque(chosen);
+    else
+        return chosen;
 }
 
 /* One result. */
@@ -129,6 +158,7 @@ struct output {
     void *at;
     i64 n;         /* how many elements it has */
     const void *x; /* where they lie side by side, or nullptr if they were not read in packs */
+    i64 first = 0; /* the index that the op was given with the first of them */
 
     template <class T>
     HL_INLINE void store(T value, int which = 0) const

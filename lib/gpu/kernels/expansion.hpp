@@ -60,8 +60,7 @@ struct expansion : reader_of<typename Format::bits, 1, HL_LOADS, (Factors == 1 ?
 
     HL_INLINE void add(bits x, i64)
     {
-        const wide narrow = Format::value(x & keep);
-        const double value = skips_nan(this->job) && is_nan(narrow) ? 0 : narrow;
+        const double value = widened(value_or<Format>(this->job, x & keep, 0));
 
         lost |= add_to(sum, Factors == 1 ? value : value * value);
         /* The square of a double has a low part, which may underflow. */
@@ -74,6 +73,7 @@ struct expansion : reader_of<typename Format::bits, 1, HL_LOADS, (Factors == 1 ?
     HL_INLINE void add(pack<bits> x, i64 first) { add_each(*this, x, first); }
 
     HL_INLINE partial total() const { return marked(sum, lost); }
+    HL_INLINE void restart() { sum = {}, lost = false; }
 
     static HL_INLINE partial merge(partial a, partial b)
     {

@@ -11,14 +11,19 @@ struct extreme : reader_of<Bits> {
         word_for<Bits> first, second;
     };
 
+    static constexpr bool ignores_repeats = true;
+
     const bool both = this->job.op == HIPLAUNCH_MINMAX;
     partial best = {0, 0};
 
+    /* The second order is the reverse of the first, which makes its key cheaper than asking whether it is wanted. */
     HL_INLINE void add(Bits x, i64)
     {
-        best.first = larger(best.first, key_of(this->job.order[0], x));
-        if (both)
-            best.second = larger(best.second, key_of(this->job.order[1], x));
+        const hl_order &order = this->job.order[0];
+        const word_for<Bits> in_order = ordered<Bits>(order, x);
+
+        best.first = larger<word_for<Bits>>(best.first, static_cast<Bits>(in_order + order.offset));
+        best.second = larger<word_for<Bits>>(best.second, static_cast<Bits>(~in_order + order.offset));
     }
 
     HL_INLINE void add(pack<Bits> x, i64)
@@ -29,6 +34,7 @@ struct extreme : reader_of<Bits> {
     }
 
     HL_INLINE partial total() const { return best; }
+    HL_INLINE void restart() { best = {}; }
     HL_INLINE partial merge(partial a, partial b) const
     {
         return {larger(a.first, b.first), larger(a.second, b.second)};
@@ -36,9 +42,9 @@ struct extreme : reader_of<Bits> {
 
     HL_INLINE void finish(partial all, const output &out) const
     {
-        out.store(static_cast<Bits>(hl_order_value(&this->job.order[0], sizeof(Bits), all.first)));
+        out.store(value_of<Bits>(this->job.order[0], all.first));
         if (both)
-            out.store(static_cast<Bits>(hl_order_value(&this->job.order[1], sizeof(Bits), all.second)), 1);
+            out.store(value_of<Bits>(this->job.order[1], all.second), 1);
     }
 };
 

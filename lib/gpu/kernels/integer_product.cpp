@@ -15,6 +15,7 @@ struct integer_product : reader_of<Bits> {
     HL_INLINE void add(pack<Bits> x, i64 first) { add_each(*this, x, first); }
 
     HL_INLINE u64 total() const { return product; }
+    HL_INLINE void restart() { product = 1; }
     HL_INLINE u64 merge(u64 a, u64 b) const { return a * b; }
     HL_INLINE void finish(u64 all, const output &out) const { out.store(all); }
 };

@@ -31,6 +31,7 @@ struct integer_sum : reader_of<Bits> {
     }
 
     HL_INLINE u64 total() const { return sum; }
+    HL_INLINE void restart() { sum = 0; }
     HL_INLINE u64 merge(u64 a, u64 b) const { return a + b; }
     HL_INLINE void finish(u64 all, const output &out) const { out.store(all - out.n * this->job.sign); }
 };

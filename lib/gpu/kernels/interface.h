@@ -16,6 +16,9 @@ enum {
     HL_LOADS = 8        /* that a thread has in flight, over all operands */
 };
 
+/* What a segment costs beside its elements, in elements. */
+enum { HL_SEGMENT_WEIGHT = 12 };
+
 /* What the scratch has room for. */
 enum {
     HL_MOST_BLOCKS = 2048,

@@ -11,18 +11,27 @@ namespace hl {
 template <class Bits>
 HL_INLINE word_for<Bits> ordered(const hl_order &order, word_for<Bits> word)
 {
-    const word_for<Bits> kept = word & in_each<Bits>(order.keep);
-    const word_for<Bits> negative = kept >> (width_of<Bits> - 1) & in_each<Bits>(1);
+    const word_for<Bits> negative = word >> (width_of<Bits> - 1) & in_each<Bits>(1);
     const word_for<Bits> inverted =
         sizeof(Bits) < 4 ? negative * static_cast<Bits>(order.invert) : -negative & static_cast<Bits>(order.invert);
 
-    return kept ^ inverted ^ in_each<Bits>(order.flip);
+    return (word & in_each<Bits>(order.keep)) ^ opaque(inverted ^ in_each<Bits>(order.flip));
 }
 
 template <class Bits>
 HL_INLINE word_for<Bits> key_of(const hl_order &order, Bits x)
 {
     return smaller(static_cast<Bits>(ordered<Bits>(order, x) + order.offset), static_cast<Bits>(order.ceiling));
+}
+
+/* Narrowing the order first spares the 64-bit arithmetic. */
+template <class Bits>
+HL_INLINE Bits value_of(const hl_order &order, word_for<Bits> key)
+{
+    const hl_order narrow = {Bits(order.keep),   Bits(order.invert), Bits(order.flip),
+                             Bits(order.offset), Bits(order.floor),  Bits(order.ceiling)};
+
+    return static_cast<Bits>(hl_order_value(&narrow, sizeof(Bits), key));
 }
 
 template <class Bits>

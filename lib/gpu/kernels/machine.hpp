@@ -76,6 +76,25 @@ HL_INLINE u32x4 load_streaming(const void *from)
 #endif
 }
 
+/* The pack is in shared memory after this thread's next wait_for_copies(). */
+HL_INLINE void copy_to_shared(u32x4 *to, const void *from)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    const auto address = static_cast<u32>(reinterpret_cast<uintptr_t>((__attribute__((address_space(3))) u32x4 *)to));
+
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "r"(address), "l"(from) : "memory");
+#else
+    *to = load_streaming(from);
+#endif
+}
+
+HL_INLINE void wait_for_copies()
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+}
+
 /* A pointer from a structure is generic, and the compiler would test at each load which memory it means. */
 template <class T>
 HL_INLINE T load_global(const T *from)
@@ -92,18 +111,6 @@ HL_INLINE void prefetch([[maybe_unused]] const void *element)
 {
 #if defined(__CUDA_ARCH__)
     asm volatile("prefetch.global.L2 [%0];" : : "l"(element));
-#endif
-}
-
-/*
- * Makes a running sum be computed by this point. For AMD, clang would put a tile's additions off until its end, and run
- * out of scalar registers for the comparisons that they wait on.
- */
-HL_INLINE void compute_now([[maybe_unused]] double &sum)
-{
-#if defined(__AMDGCN__)
-    asm volatile("" : "+v"(sum));
-    __builtin_amdgcn_sched_barrier(0);
 #endif
 }
 

@@ -16,8 +16,7 @@ struct norm : reader_of<typename Format::bits> {
 
     HL_INLINE void add(bits x, i64)
     {
-        const float narrow = Format::value(x);
-        const double value = skips_nan(this->job) && is_nan(narrow) ? 0 : narrow;
+        const double value = widened(value_or<Format>(this->job, x, 0));
 
         squares = __builtin_fma(value, value, squares);
     }
@@ -29,6 +28,7 @@ struct norm : reader_of<typename Format::bits> {
     }
 
     HL_INLINE double total() const { return squares; }
+    HL_INLINE void restart() { squares = 0; }
     HL_INLINE double merge(double a, double b) const { return a + b; }
     HL_INLINE void finish(double all, const output &out) const { out.store(static_cast<float>(__builtin_sqrt(all))); }
 };
@@ -62,6 +62,7 @@ struct norm<f64> : reader_of<u64> {
     HL_INLINE void add(pack<u64> x, i64 first) { add_each(*this, x, first); }
 
     HL_INLINE partial total() const { return squares; }
+    HL_INLINE void restart() { squares = {}; }
 
     static HL_INLINE partial merge(partial a, partial b)
     {

@@ -12,18 +12,30 @@
 
 namespace hl {
 
-HL_INLINE const void *offset_address(const hl_shaped_job &shaped, i64 segment)
-{
-    return static_cast<const char *>(shaped.offsets) + segment * shaped.offset_bytes;
-}
+/* An offset of either width, on its way from memory: nothing waits for it until its value is asked for. */
+struct stored_offset {
+    u32 low, high;
+
+    /* That of the nth segment after one. */
+    static HL_INLINE stored_offset load(const hl_shaped_job &shaped, i64 segment, u32 nth = 0)
+    {
+        const char *const first = static_cast<const char *>(shaped.offsets) + segment * shaped.offset_bytes;
+        const char *const at = first + u64{nth} * shaped.offset_bytes;
+
+        if (shaped.offset_bytes == sizeof(i32))
+            return {load_global(reinterpret_cast<const u32 *>(at)), 0};
+        return bit_cast<stored_offset>(load_global(reinterpret_cast<const u64 *>(at)));
+    }
+
+    HL_INLINE i64 value(const hl_shaped_job &shaped) const
+    {
+        return shaped.offset_bytes == sizeof(i64) ? static_cast<i64>(u64{high} << 32 | low) : static_cast<i32>(low);
+    }
+};
 
 HL_INLINE i64 offset_of(const hl_shaped_job &shaped, i64 segment)
 {
-    if (!shaped.offsets)
-        return segment * shaped.layout.length;
-    if (shaped.offset_bytes == sizeof(i32))
-        return load_global(static_cast<const i32 *>(offset_address(shaped, segment)));
-    return load_global(static_cast<const i64 *>(offset_address(shaped, segment)));
+    return shaped.offsets ? stored_offset::load(shaped, segment).value(shaped) : segment * shaped.layout.length;
 }
 
 struct bounds {
@@ -32,20 +44,16 @@ struct bounds {
 
 HL_INLINE bounds bounds_of(const hl_shaped_job &shaped, i64 segment)
 {
-    if (shaped.offset_bytes == sizeof(i32)) {
-        const i32 *const at = static_cast<const i32 *>(shaped.offsets) + segment;
-        return {load_global(at), load_global(at + 1)};
-    }
-    if (shaped.offset_bytes == sizeof(i64)) {
-        const i64 *const at = static_cast<const i64 *>(shaped.offsets) + segment;
-        return {load_global(at), load_global(at + 1)};
-    }
-    return {segment * shaped.layout.length, (segment + 1) * shaped.layout.length};
+    if (!shaped.offsets)
+        return {segment * shaped.layout.length, (segment + 1) * shaped.layout.length};
+
+    const stored_offset begin = stored_offset::load(shaped, segment), end = stored_offset::load(shaped, segment, 1);
+
+    return {begin.value(shaped), end.value(shaped)};
 }
 
 struct offsets {
-    /* What a segment costs, in elements. */
-    static constexpr int weight = 24;
+    static constexpr int weight = HL_SEGMENT_WEIGHT;
 
     const hl_shaped_job &shaped;
     const i64 &first, &last; /* the first offset and the last, wherever the kernel keeps them */
@@ -62,26 +70,36 @@ struct offsets {
     /*
      * The last segment that starts at or before a position, which is the same for each half of the warp. Whatever the
      * offsets, a position gives the same answer in every warp, so the warps' ranges leave no segment unchecked.
+     *
+     * Evenly spaced probes each cost a cache line, which over all warps is a twentieth of the input. So the first few
+     * rounds probe side by side, where the mean length says to look. That is enough unless the lengths vary widely.
      */
     HL_INLINE i64 find(i64 wanted) const
     {
-        const int ways = warpSize / 2;
-        const int lane = static_cast<int>(threadIdx.x % warpSize);
-        i64 low = 0;
-
         if (!shaped.offsets)
             return wanted / (shaped.layout.length + weight);
 
+        const int ways = warpSize / 2;
+        const int way = static_cast<int>(threadIdx.x) % ways;
+        const int half = static_cast<int>(threadIdx.x) % warpSize - way;
+        const double density = static_cast<double>(count) / static_cast<double>(position(count, last));
+        i64 low = 0, high = count + 1;
+        i64 guess = static_cast<i64>(static_cast<double>(wanted) * density);
+
         HL_ROLLED
-        for (i64 span = count + 1; span > 1;) {
-            span = (span + ways - 1) / ways;
+        for (int guesses = 3; __any(high - low > 1); guesses--) {
+            const i64 from = guesses > 0 ? larger(smaller(guess - ways / 2, high - ways), low) : low;
+            const i64 step = guesses > 0 ? 1 : (high - low + ways - 1) / ways;
+            const i64 probe = smaller(from + way * step, high - 1);
+            const i64 gap = wanted - position(probe, smaller(larger((*this)[probe], first), last));
+            const u64 votes = __ballot(gap >= 0 || probe == low) >> half & ((u64{1} << ways) - 1);
+            const int passed = votes ? 64 - __builtin_clzll(votes) : 0;
 
-            const i64 probe = low + lane % ways * span;
-            const bool before = probe <= count &&
-                                position(probe, smaller(larger((*this)[smaller(probe, count)], first), last)) <= wanted;
-            const u64 votes = __ballot(before) >> (lane / ways * ways) & ((u64{1} << ways) - 1);
-
-            low += (63 - __builtin_clzll(votes | 1)) * span;
+            guess = from + static_cast<i64>(static_cast<double>(__shfl(gap, half)) * density);
+            if (passed)
+                low = smaller(from + (passed - 1) * step, high - 1);
+            if (passed < ways)
+                high = smaller(from + passed * step, high);
         }
         return low;
     }

@@ -6,6 +6,7 @@
  *
  *     partial                        a trivially copyable type
  *     partial total()                what this thread has read; on a new op, the identity
+ *     void restart()                 forgets that; only segments need it
  *     partial merge(a, b)
  *     void finish(partial, output)   writes a result; one thread calls it
  */

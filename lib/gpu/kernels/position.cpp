@@ -13,6 +13,8 @@ struct position : reader_of<Bits, 1, HL_LOADS, HL_RUN_LOADS / 2> {
         i64 index;
     };
 
+    static constexpr bool ignores_repeats = true;
+
     /* If no key is above 0, they are all equal, and the first index is right. */
     partial best = {0, 0};
 
@@ -26,6 +28,7 @@ struct position : reader_of<Bits, 1, HL_LOADS, HL_RUN_LOADS / 2> {
     HL_INLINE void add(pack<Bits> x, i64 first) { offer(largest_key(this->job.order[0], x), first); }
 
     HL_INLINE partial total() const { return best; }
+    HL_INLINE void restart() { best = {}; }
 
     HL_INLINE partial merge(partial a, partial b) const
     {
@@ -41,9 +44,12 @@ struct position : reader_of<Bits, 1, HL_LOADS, HL_RUN_LOADS / 2> {
             out.store(i64{-1});
             return;
         }
-        while (x && all.index >= 0 && all.index < out.n - 1 && key_of(order, x[all.index]) != all.key)
-            all.index++;
-        out.store(all.index);
+
+        i64 index = larger<i64>(all.index - out.first, 0);
+
+        while (x && index < out.n - 1 && key_of(order, x[index]) != all.key)
+            index++;
+        out.store(index);
     }
 };
 

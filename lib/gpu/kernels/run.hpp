@@ -48,6 +48,10 @@ HL_INLINE void add_quad(Op &op, quad<Bits> x, quad<Bits> y, i64 index, int index
 {
     if constexpr (Op::ignores_zero && sizeof(Bits) == sizeof(u32) && Op::operands == 1) {
         op.add(x.as_pack(), index);
+    } else if constexpr (Op::ignores_repeats) {
+        /* One branch for the quad, in place of one for each element. */
+        if (count > 0)
+            unrolled<HL_QUAD>([&](int k) { op.add(k < count ? x.element[k] : x.element[0], index + k * index_step); });
     } else {
         unrolled<HL_QUAD>([&](int k) __attribute__((always_inline)) {
             if (!Op::ignores_zero && k >= count)

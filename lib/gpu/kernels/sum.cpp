@@ -16,13 +16,9 @@ struct sum : reader_of<typename Format::bits> {
     const bits keep = static_cast<bits>(this->job.op == HIPLAUNCH_ASUM ? ~this->job.sign : ~u64{0});
     double running = 0;
 
-    HL_INLINE wide term(bits x) const
-    {
-        const wide value = Format::value(x & keep);
-        return skips_nan(this->job) && is_nan(value) ? 0 : value;
-    }
+    HL_INLINE wide term(bits x) const { return value_or<Format>(this->job, x & keep, 0); }
 
-    HL_INLINE void add(bits x, i64) { running += term(x); }
+    HL_INLINE void add(bits x, i64) { running += widened(term(x)); }
 
     HL_INLINE void add(pack<bits> x, i64)
     {
@@ -33,6 +29,7 @@ struct sum : reader_of<typename Format::bits> {
     }
 
     HL_INLINE double total() const { return running; }
+    HL_INLINE void restart() { running = 0; }
     HL_INLINE double merge(double a, double b) const { return a + b; }
     HL_INLINE void finish(double all, const output &out) const { out.store_sum<Format>(all); }
 };
