@@ -161,9 +161,7 @@ TEST(a_child_gets_a_pool_while_its_parents_threads_share_one)
     atomic_bool stop = false;
     pthread_t threads[3];
 
-#ifdef __SANITIZE_THREAD__
-    SKIP_UNLESS(false, "ThreadSanitizer allows no threads in the child of such a fork");
-#endif
+    SKIP_UNLESS(!under_thread_sanitizer(), "ThreadSanitizer allows no threads in the child of such a fork");
     reopen_with("HIPLAUNCH_CPU_THREADS", "4");
 
     hiplaunch_kernel *kernel = LINKED(gather);

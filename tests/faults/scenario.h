@@ -27,4 +27,7 @@ struct scenario {
 void scenario_run(struct scenario *scenario);
 void scenario_tear_down(const struct scenario *scenario);
 
+#define NEEDS_QUICK_FIBERS() \
+    SKIP_UNLESS(!under_thread_sanitizer(), "it has one thread, and ThreadSanitizer takes minutes over its fibers")
+
 #endif

@@ -85,6 +85,7 @@ TEST(each_request_fails_in_turn_on_the_cpu)
 
 VENDOR_TEST(each_request_fails_in_turn_on_a_gpu)
 {
+    NEEDS_QUICK_FIBERS();
     runtime->select_device(0);
     ck_assert_int_ge(run_trials(spec_of(1)), 25);
 }

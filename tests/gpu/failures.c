@@ -83,6 +83,7 @@ VENDOR_TEST(each_call_fails_in_turn)
 {
     long calls = 0;
 
+    NEEDS_QUICK_FIBERS();
     ASSERT_OK(hiplaunch_log_set(note_error, NULL, HIPLAUNCH_LOG_ERROR));
     runtime->select_device(0);
     while (run_scenario(calls % 2 ? UNKNOWN_ERROR : HL_VENDOR_OUT_OF_MEMORY, calls))

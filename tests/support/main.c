@@ -30,9 +30,10 @@ void register_test(const char *file, const TTest *test, int count)
     tcase_add_loop_test(current, test, 0, count);
 }
 
+/* The function that skips is named for its test, with one word more. */
 void report_skip(const char *test, const char *reason)
 {
-    printf("skipped: %.*s: %s\n", (int)(strlen(test) - strlen("_body")), test, reason);
+    printf("skipped: %.*s: %s\n", (int)(strrchr(test, '_') - test), test, reason);
     fflush(stdout);
 }
 

@@ -142,11 +142,16 @@ long process_status(const char *key)
     return value;
 }
 
+bool under_thread_sanitizer(void)
+{
+    return dlsym(RTLD_DEFAULT, "__tsan_init") != NULL;
+}
+
 bool is_measurable(void)
 {
     const char *emulator = getenv("EMULATOR");
 
-    return !dlsym(RTLD_DEFAULT, "__asan_init") && !dlsym(RTLD_DEFAULT, "__tsan_init") && !(emulator && *emulator);
+    return !dlsym(RTLD_DEFAULT, "__asan_init") && !under_thread_sanitizer() && !(emulator && *emulator);
 }
 
 /* SplitMix64. */

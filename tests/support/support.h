@@ -75,6 +75,7 @@ hiplaunch_kernel *load_kernel(const char *module, const char *name);
 /* A number from /proc/self/status, such as "Threads". */
 long process_status(const char *key);
 
+bool under_thread_sanitizer(void);
 /* False under a sanitizer or an emulator, whose own memory, threads and locks are part of the process. */
 bool is_measurable(void);
 
