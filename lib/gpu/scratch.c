@@ -1,23 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* Scratch for streams and for graphs. */
+/* A stream's scratch and mailbox, and what kernels complain of there. */
 #include "core/error.h"
 #include "gpu/gpu.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
-
-/*
- * A scratch that is lent to a graph. While one is out, the GPU's context and the library's kernels stay too. The graph
- * gives it back from a thread that may not call the vendor, so it is only marked, and a later capture takes it again.
- */
-struct hl_lease {
-    struct hl_lease *next;
-    void *scratch;
-    enum hl_scratch_size size;
-    atomic_bool lent;
-    bool free; /* no graph can be using it */
-};
 
 static struct hl_stream_scratch *scratch_of(const hiplaunch_stream *stream)
 {
@@ -33,11 +20,6 @@ static const struct {
 
 _Static_assert(sizeof(struct hl_scratch) + sizeof(struct hl_wide_scratch) <= 16 << 20,
                "the limit on a stream's scratch");
-
-static hiplaunch_status allocate_scratch(const struct hl_gpu *gpu, enum hl_scratch_size size, void **scratch)
-{
-    return hl_gpu_allocate(gpu, HL_MEMORY_DEVICE, sizes[size].bytes, scratch);
-}
 
 static hiplaunch_status allocate_cleared_host(const struct hl_gpu *gpu, size_t bytes, void **memory)
 {
@@ -60,7 +42,7 @@ static hiplaunch_status make_own(hiplaunch_stream *stream, enum hl_scratch_size 
 {
     const struct hl_gpu *gpu = hl_gpu_of(stream->device);
     void *made = NULL;
-    hiplaunch_status status = allocate_scratch(gpu, size, &made);
+    hiplaunch_status status = hl_gpu_allocate(gpu, HL_MEMORY_DEVICE, sizes[size].bytes, &made);
 
     if (!status)
         status = clear(stream, size, made);
@@ -71,86 +53,17 @@ static hiplaunch_status make_own(hiplaunch_stream *stream, enum hl_scratch_size 
     return status;
 }
 
-static void give_back(void *lease)
-{
-    ((struct hl_lease *)lease)->lent = false;
-}
-
-/*
- * hipGraphExecUpdate makes an instance use another graph's scratch without owning it. Such an instance still owns the
- * scratch that it started with, so there nothing is known to be free until all have come back.
- */
-static void find_free_leases(const struct hl_gpu *gpu)
-{
-    for (const struct hl_lease *lease = gpu->graph_pool.leases; lease; lease = lease->next)
-        if (lease->lent && !gpu->updates_move_objects)
-            return;
-    for (struct hl_lease *lease = gpu->graph_pool.leases; lease; lease = lease->next)
-        lease->free = !lease->lent;
-}
-
-static hiplaunch_status take_lease(struct hl_gpu *gpu, enum hl_scratch_size size, struct hl_lease **taken)
-{
-    struct hl_lease *lease = gpu->graph_pool.leases;
-
-    find_free_leases(gpu);
-    while (lease && (!lease->free || lease->size != size))
-        lease = lease->next;
-    if (!lease) {
-        hiplaunch_status status;
-
-        lease = calloc(1, sizeof *lease);
-        status = lease ? allocate_scratch(gpu, size, &lease->scratch) : hl_fail_memory("a graph's scratch");
-        if (status) {
-            free(lease);
-            return status;
-        }
-        lease->size = size;
-        lease->next = gpu->graph_pool.leases;
-        gpu->graph_pool.leases = lease;
-    }
-    lease->free = false;
-    lease->lent = true;
-    *taken = lease;
-    return HIPLAUNCH_OK;
-}
-
-/* Where graphs cannot own things, the lease is never given back. */
-static hiplaunch_status lend(const struct hl_gpu *gpu, struct hl_lease *lease, void *graph)
-{
-    void *object = NULL;
-    int error;
-
-    if (!gpu->graphs_own_objects)
-        return HIPLAUNCH_OK;
-    error = gpu->calls->user_object_create(&object, lease, give_back, 1, HL_VENDOR_NO_DESTRUCTOR_SYNC);
-    if (error) {
-        give_back(lease);
-    } else {
-        error = gpu->calls->graph_retain(graph, object, 1, HL_VENDOR_USER_OBJECT_MOVE);
-        if (error)
-            gpu->calls->user_object_release(object, 1);
-    }
-    return error ? hl_vendor_fail(gpu->vendor, error, "give a graph its scratch") : HIPLAUNCH_OK;
-}
-
 static hiplaunch_status make_captured(hiplaunch_stream *stream, enum hl_scratch_size size,
                                       const struct hl_capture *capture)
 {
-    struct hl_gpu *gpu = hl_gpu_of(stream->device);
-    struct hl_lease *lease = NULL;
-    hiplaunch_status status;
+    void *lent = NULL;
+    hiplaunch_status status = hl_graph_pool_lend(hl_gpu_of(stream->device), sizes[size].bytes, capture->graph, &lent);
 
-    hl_lock(&gpu->lock);
-    status = take_lease(gpu, size, &lease);
-    hl_unlock(&gpu->lock);
     if (!status)
-        status = lend(gpu, lease, capture->graph);
-    if (!status)
-        status = clear(stream, size, lease->scratch);
+        status = clear(stream, size, lent);
     if (status)
         return status;
-    scratch_of(stream)->held[size].captured = lease->scratch;
+    scratch_of(stream)->held[size].captured = lent;
     scratch_of(stream)->held[size].capture_id = capture->id;
     return HIPLAUNCH_OK;
 }
@@ -254,27 +167,4 @@ void hl_scratch_release(hiplaunch_stream *stream)
     if (state->mailbox)
         hl_complaint_report(&state->mailbox->deferred, "on a stream that was then destroyed, ");
     hl_gpu_release(gpu, HL_MEMORY_PINNED, state->mailbox);
-}
-
-bool hl_graph_pool_drain(struct hl_gpu *gpu)
-{
-    struct hl_graph_pool *pool = &gpu->graph_pool;
-
-    find_free_leases(gpu);
-    for (struct hl_lease **link = &pool->leases; *link;) {
-        struct hl_lease *lease = *link;
-
-        if (!lease->free) {
-            link = &lease->next;
-            continue;
-        }
-        *link = lease->next;
-        hl_gpu_release(gpu, HL_MEMORY_DEVICE, lease->scratch);
-        free(lease);
-    }
-    if (pool->leases)
-        return false;
-    hl_gpu_release(gpu, HL_MEMORY_PINNED, pool->complaint);
-    pool->complaint = NULL;
-    return true;
 }

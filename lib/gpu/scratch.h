@@ -67,6 +67,11 @@ hiplaunch_status hl_scratch_report(hiplaunch_stream *stream);
 
 void hl_scratch_release(hiplaunch_stream *stream);
 
+/* lease.c */
+
+/* Device memory, not cleared, that lasts as long as the graph. */
+hiplaunch_status hl_graph_pool_lend(struct hl_gpu *gpu, size_t bytes, void *graph, void **scratch);
+
 /* Frees what graphs have given back, and tells whether that was everything. */
 bool hl_graph_pool_drain(struct hl_gpu *gpu);
 
