@@ -29,6 +29,7 @@ struct extreme : reader_of<Bits> {
     HL_INLINE void add(pack<Bits> x, i64)
     {
         best.first = larger(best.first, largest_key(this->job.order[0], x));
+        compute_now(best.first);
         if (both)
             best.second = larger(best.second, largest_key(this->job.order[1], x));
     }

@@ -53,13 +53,14 @@ HL_INLINE u32 uniform(u32 value)
 }
 
 /*
- * Makes a running sum be computed by this point. For AMD, clang would put a tile's additions off until its end, and run
- * out of scalar registers for the comparisons that they wait on.
+ * Makes a running result be computed by this point. For AMD, clang would put a tile's arithmetic off until its end, and
+ * run out of scalar registers for the comparisons that it waits on.
  */
-HL_INLINE void compute_now([[maybe_unused]] double &sum)
+template <class T>
+HL_INLINE void compute_now([[maybe_unused]] T &result)
 {
 #if defined(__AMDGCN__)
-    asm volatile("" : "+v"(sum));
+    asm volatile("" : "+v"(result));
     __builtin_amdgcn_sched_barrier(0);
 #endif
 }
