@@ -7,11 +7,19 @@
 
 #include <stddef.h>
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define SANITIZED
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define SANITIZED
+#endif
+#endif
+
 /*
  * Loops take an element's type or size as an argument. Inlining with a constant there makes a loop for that type.
- * Without optimisation, or with gcc's AddressSanitizer, it would only make huge stack frames and slow builds.
+ * Without optimisation, or with a sanitizer, it would only make huge stack frames and slow builds.
  */
-#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
+#if defined(__OPTIMIZE__) && !defined(SANITIZED)
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 32")
 #else
