@@ -1,40 +1,19 @@
 /* SPDX-License-Identifier: MIT */
-/* hiplaunch-bench: times the library on one device. */
+/* Reads hiplaunch-bench's command line. */
+#include "bench/settings.h"
+
 #include "common/cli.h"
 #include "common/measure.h"
-#include "common/table.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
-
-enum { LAUNCH = DOT - 1, MOST_ITEMS = 64, MOST_POWER = 40, MOST_OFFSET = 255 };
-
-struct list {
-    int64_t item[MOST_ITEMS];
-    int count;
-};
-
-struct settings {
-    const char *device;
-    struct list ops, types, sizes;
-    uint32_t flags;
-    struct input input;
-    int samples;
-    bool csv, progress;
-};
-
-struct row {
-    struct reduction reduction; /* its op may be LAUNCH */
-    int64_t n;
-};
 
 static const char help[] =
     "Usage: hiplaunch-bench [OPTION...]\n"
@@ -56,7 +35,7 @@ static const char help[] =
     "Commas part a list's items. Pairs of op and type that the library does not serve are left out.\n"
     "The exit status is 1 if a call fails or a result is wrong, and 2 for a bad command line.\n";
 
-static const char *action_name(int op)
+const char *action_name(int op)
 {
     return op == LAUNCH ? "launch" : op_name(op);
 }
@@ -161,7 +140,7 @@ static void parse_option(struct settings *settings, int option)
     }
 }
 
-static struct settings parse_arguments(int argc, char **argv)
+struct settings parse_arguments(int argc, char **argv)
 {
     static const struct option options[] = {
         {"device", required_argument, NULL, 'd'},
@@ -189,113 +168,4 @@ static struct settings parse_arguments(int argc, char **argv)
     if (!settings.types.count)
         append(&settings.types, "--type", HIPLAUNCH_F32);
     return settings;
-}
-
-/* The op varies fastest, so that rows in turn share their data. */
-static size_t plan(const struct settings *settings, struct row *rows)
-{
-    size_t count = 0;
-
-    for (int o = 0; o < settings->ops.count && !count; o++)
-        if (settings->ops.item[o] == LAUNCH)
-            rows[count++] = (struct row){.reduction.op = LAUNCH};
-    for (int t = 0; t < settings->types.count; t++) {
-        for (int s = 0; s < settings->sizes.count; s++) {
-            for (int o = 0; o < settings->ops.count; o++) {
-                struct reduction reduction = {(int)settings->ops.item[o], (hiplaunch_type)settings->types.item[t],
-                                              settings->flags};
-
-                if (reduction.op != LAUNCH && is_promised(reduction))
-                    rows[count++] = (struct row){reduction, settings->sizes.item[s]};
-            }
-        }
-    }
-    if (!count)
-        die_usage("none of these ops takes these types%s", settings->flags & HIPLAUNCH_EXACT ? " with --exact" : "");
-    return count;
-}
-
-/* Linux would grant the memory, and end the program when it came to use it. */
-static void check_memory(const struct context *context, struct row row)
-{
-    int64_t need = 2 * row.n * hiplaunch_type_size(row.reduction.type) * (row.reduction.op == DOT ? 2 : 1);
-    int64_t have = device_number(context->device, HIPLAUNCH_PROPERTY_MEMORY_BYTES);
-
-    if (need > have)
-        die("two copies of the input of %s on %" PRId64 " elements of %s take %" PRId64 " bytes; %s has %" PRId64,
-            op_name(row.reduction.op), row.n, hiplaunch_type_name(row.reduction.type), need,
-            device_text(context->device, HIPLAUNCH_PROPERTY_SPEC), have);
-}
-
-static struct job job_for(struct arena *arena, struct row row, struct input input)
-{
-    input.n = row.n;
-    return row.reduction.op == LAUNCH ? empty_job(arena) : reduction_job(arena, row.reduction, input);
-}
-
-static void print_row(struct table *table, struct row row, double bytes, const struct measurement *measurement)
-{
-    bool is_launch = row.reduction.op == LAUNCH;
-
-    table_cell(table, "%s", action_name(row.reduction.op));
-    table_cell(table, "%s", is_launch ? "" : hiplaunch_type_name(row.reduction.type));
-    table_number(table, is_launch ? NAN : (double)row.n, 0);
-    table_number(table, measurement->seconds[0] * 1e6, 3);
-    table_number(table, is_launch ? NAN : bytes / measurement->seconds[0] / 1e9, 2);
-    table_cell(table, "%s", measurement->outcome == TIMED ? "ok" : measurement->problem);
-}
-
-static bool run(const struct settings *settings, struct context *context, const struct row *rows, size_t count)
-{
-    static const struct column columns[] = {{"op", -13},          {"type", -4}, {"elements", 11},
-                                            {"microseconds", 12}, {"GB/s", 8},  {"result", 0}};
-    struct table table = {.columns = columns, .count = COUNT_OF(columns), .csv = settings->csv};
-    struct method method = {.samples = settings->samples, .sample_seconds = 2e-3};
-    struct arena arena = arena_create(context);
-    bool terminal = isatty(STDERR_FILENO), ok = true;
-
-    table_titles(&table);
-    for (size_t i = 0; i < count; i++) {
-        struct measurement measurement;
-        struct job job;
-
-        if (settings->progress)
-            fprintf(stderr, "[%zu/%zu] %s%s", i + 1, count, action_name(rows[i].reduction.op), terminal ? " " : "\n");
-        job = job_for(&arena, rows[i], settings->input);
-        measurement = measure(&job, 1, method);
-        if (terminal)
-            fputs("\r\033[K", stderr);
-        print_row(&table, rows[i], job.bytes, &measurement);
-        ok &= measurement.outcome == TIMED;
-    }
-    arena_destroy(&arena);
-    return ok;
-}
-
-int main(int argc, char **argv)
-{
-    struct settings settings = parse_arguments(argc, argv);
-    struct context context = context_open(settings.device);
-    const char *spec = device_text(context.device, HIPLAUNCH_PROPERTY_SPEC);
-    struct row *rows;
-    size_t count;
-    bool ok;
-
-    if (!context_has_kernels(&context))
-        die("this build has no code for %s: configure found no clang for its vendor, or had no target", spec);
-    if (!settings.sizes.count)
-        settings.sizes = (struct list){{1 << 10, 1 << 16, 1 << 20, 1 << 24, 1 << 28}, context_is_cpu(&context) ? 4 : 5};
-    rows = allocate((size_t)settings.ops.count * (size_t)settings.types.count * (size_t)settings.sizes.count,
-                    sizeof *rows);
-    count = plan(&settings, rows);
-    for (size_t i = 0; i < count; i++)
-        check_memory(&context, rows[i]);
-
-    if (!settings.csv)
-        printf("%s: %s (%s)\n", spec, device_text(context.device, HIPLAUNCH_PROPERTY_NAME),
-               device_text(context.device, HIPLAUNCH_PROPERTY_TARGET));
-    ok = run(&settings, &context, rows, count);
-    free(rows);
-    context_close(&context);
-    finish(ok ? EXIT_SUCCESS : EXIT_FAILURE);
 }
