@@ -33,6 +33,7 @@ expect_failure 'one of --cpu, --amd and --nvidia' hiplaunch-cc --cpu --amd a.cpp
 expect_failure 'no file to build' hiplaunch-cc --cpu
 expect_failure 'output of 2 source files' hiplaunch-cc --cpu -c a.cpp b.c -o both.o
 expect_failure '-o needs a value' hiplaunch-cc --cpu a.cpp -o
+expect_failure '--offload-arch=sm90 names no GPU' hiplaunch-cc --nvidia --offload-arch=sm90 -c a.cpp
 expect_failure '-x ada is not known' hiplaunch-cc --cpu -x ada a.cpp
 expect_failure 'HIPLAUNCH_CC_BACKEND is "intel"' env HIPLAUNCH_CC_BACKEND=intel hiplaunch-cc a.cpp
 expect_failure 'HIPLAUNCH_CXX is "absent"' env HIPLAUNCH_CXX=absent hiplaunch-cc --cpu a.cpp

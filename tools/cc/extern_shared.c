@@ -39,7 +39,7 @@ static struct words undefined_thread_locals(struct words objects)
     for (size_t i = 0; i < lines.count; i++) {
         const char *name = strrchr(lines.word[i], ' ');
 
-        if (name && strstr(lines.word[i], " TLS     GLOBAL ") && strstr(lines.word[i], " UND ") &&
+        if (name && name[1] && strstr(lines.word[i], " TLS     GLOBAL ") && strstr(lines.word[i], " UND ") &&
             !has_word(names, name + 1))
             add_word(&names, name + 1);
     }

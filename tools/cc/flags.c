@@ -2,6 +2,8 @@
 /* Turns the flags of gcc and hipcc into those of the compiler at hand. */
 #include "cc/flags.h"
 
+#include "common/cli.h"
+
 #include <string.h>
 
 #define AMD_ONLY                                                                                                  \
@@ -58,10 +60,12 @@ static bool add_for_nvcc(struct words *command, const struct item *flag)
 {
     const char *word = flag->word;
 
-    if (matches(word, "--offload-arch=*")) {
+    if (matches(word, "--offload-arch=sm_*")) {
         const char *number = strchr(word, '_') + 1;
 
         ADD(command, "-gencode", text("arch=compute_%s,code=[sm_%s,compute_%s]", number, number, number));
+    } else if (matches(word, "--offload-arch=*")) {
+        die_usage("%s names no GPU; write one as gfx90a or sm_90", word);
     } else if (matches(word, "-Wl,*")) {
         ADD(command, "-Xlinker", word + strlen("-Wl,"));
     } else if (matches(word, "-O -O[sgz] -Ofast")) {
