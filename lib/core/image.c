@@ -5,12 +5,16 @@
 #include "core/error.h"
 
 #include <elf.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #define BUNDLE_MAGIC "__CLANG_OFFLOAD_BUNDLE__"
 #define AMD_TRIPLE "amdgcn-amd-amdhsa-"
 #define TARGET_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789_:+-"
+
+/* A walk through a bundle takes time as the square of this. Real ones have an entry for each target. */
+enum { MOST_ENTRIES = 1024 };
 
 enum { MACHINE_CUDA = 190, MACHINE_AMDGPU = 224 };
 
@@ -59,7 +63,7 @@ static bool starts_with(const struct hl_image *image, const char *magic)
 
 static hiplaunch_status cut_short(const struct hl_image *image)
 {
-    return hl_fail(HIPLAUNCH_ERROR_NO_CODE, "%s is cut short or damaged: it refers to more than its %zu bytes",
+    return hl_fail(HIPLAUNCH_ERROR_NO_CODE, "%s is cut short or damaged: its %zu bytes lack parts that it refers to",
                    hl_image_name(image), image->size);
 }
 
@@ -115,6 +119,9 @@ static bool is_whole_elf(const unsigned char *bytes, size_t size)
         Elf64_Shdr section;
 
         memcpy(&section, bytes + header.e_shoff + i * sizeof section, sizeof section);
+        /* The table comes last, so this finds a file that was given its full size and not written to the end. */
+        if (i && i == header.e_shstrndx && section.sh_type != SHT_STRTAB)
+            return false;
         /* Among NVIDIA's own section types are some that, like SHT_NOBITS, take no room in the file. */
         if (section.sh_type != SHT_NOBITS && section.sh_type < SHT_LOPROC &&
             !fits(size, section.sh_offset, section.sh_size))
@@ -189,11 +196,15 @@ static bool holds_elf(const struct hl_image *image, struct entry entry)
 
 static hiplaunch_status identify_bundle(struct hl_image *image)
 {
+    uint64_t count = number_at(image, BUNDLE_COUNT_AT, 8);
     uint64_t at = BUNDLE_ENTRIES_AT;
 
     if (image->size < at)
         return cut_short(image);
-    for (uint64_t left = number_at(image, BUNDLE_COUNT_AT, 8); left; left--) {
+    if (count > MOST_ENTRIES)
+        return hl_fail(HIPLAUNCH_ERROR_NO_CODE, "%s is a bundle of %" PRIu64 " entries; the limit is %d",
+                       hl_image_name(image), count, MOST_ENTRIES);
+    for (; count; count--) {
         struct entry entry = entry_at(image, at);
 
         if (!fits(image->size, entry.name_at, entry.name_size) || !fits(image->size, entry.offset, entry.size) ||
@@ -263,6 +274,8 @@ static hiplaunch_status identify_fatbin(struct hl_image *image)
         add_nvidia_target(image, number_at(image, at, 2) == KIND_PTX ? "compute" : "sm", number_at(image, at + 28, 4));
         at += header + payload;
     }
+    if (!*image->targets)
+        return hl_fail(HIPLAUNCH_ERROR_NO_CODE, "%s is a fatbin with no code in it", hl_image_name(image));
     image->format = HL_FORMAT_FATBIN;
     image->backend = HIPLAUNCH_BACKEND_NVIDIA;
     return HIPLAUNCH_OK;
@@ -290,5 +303,7 @@ hiplaunch_status hl_image_identify(struct hl_image *image)
     image->format = HL_FORMAT_PTX;
     image->backend = HIPLAUNCH_BACKEND_NVIDIA;
     find_target(image->bytes, image->size, ".target", image->targets, sizeof image->targets);
+    if (!*image->targets)
+        add_target(image, "an unnamed target");
     return HIPLAUNCH_OK;
 }

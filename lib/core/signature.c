@@ -39,6 +39,10 @@ hiplaunch_status hl_signature_append(struct hl_signature *signature, struct hl_p
     /* A type's alignment divides its size and its offset. */
     uint32_t multiples = parameter.offset | parameter.size | WIDEST_ALIGNMENT;
 
+    if ((uint64_t)parameter.offset + parameter.size > INT32_MAX)
+        return hl_fail(HIPLAUNCH_ERROR_NO_CODE,
+                       "a kernel's metadata is damaged: parameter %u has offset %u and size %u", signature->count + 1,
+                       parameter.offset, parameter.size);
     return push(signature, parameter, multiples & -multiples);
 }
 
