@@ -36,6 +36,7 @@ include tests/cpu/Makemodule.am
 include tests/faults/Makemodule.am
 include tests/doc/Makemodule.am
 include tests/fortran/Makemodule.am
+include tests/fuzz/Makemodule.am
 include tests/gpu/Makemodule.am
 include tests/include/Makemodule.am
 include tests/install/Makemodule.am
