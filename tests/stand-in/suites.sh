@@ -12,8 +12,8 @@ run_suites() {
     [ -e "$libraries/libcuda.so.1" ] || skip "the stand-ins are not built"
     for program in "${@:4}"; do
         output=$(HIPLAUNCH_DEVICE=$1 STAND_IN_TARGET=$2 HIPLAUNCH_TEST_SMALL=1 \
-            LD_LIBRARY_PATH=$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} "$abs_top_builddir/$program" 2>&1) ||
-            fail "$program: $output"
+            LD_LIBRARY_PATH=$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} \
+            "${emulator[@]}" "$abs_top_builddir/$program" 2>&1) || fail "$program: $output"
         uniq <<<"$output"
         expect_text "$output" "stand-in for $2"
     done

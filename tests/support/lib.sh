@@ -6,6 +6,10 @@ set -euo pipefail
 
 : "${abs_top_srcdir:?run this through make check}" "${abs_top_builddir:?run this through make check}"
 
+# What goes before a program of the build, if that is for another processor.
+# shellcheck disable=SC2034 # The scripts that source this one read it.
+read -ra emulator <<<"${EMULATOR-}"
+
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
