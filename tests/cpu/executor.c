@@ -166,7 +166,8 @@ TEST(a_lack_of_stacks_is_reported)
     assert_usable();
 }
 
-static __attribute__((noinline)) int use_stack(unsigned kib) /* NOLINT(misc-no-recursion) */
+/* AddressSanitizer would move the frames off the stack. NOLINTNEXTLINE(misc-no-recursion) */
+static __attribute__((noinline, no_sanitize_address)) int use_stack(unsigned kib)
 {
     volatile char frame[4096];
 
