@@ -21,7 +21,8 @@ typed sum 60001
 OUTPUT
 
 need_reductions
-expect_text "$("$examples/sum")" '^1$'
+# This one leaves its handles to the end of the process.
+expect_text "$(LSAN_OPTIONS=detect_leaks=0 "$examples/sum")" '^1$'
 diff <("$examples/reductions") - <<'OUTPUT'
 sum 21, squares 91, largest at 1
 row sums 10 11, column maxima 4 6 5, product 14
