@@ -92,6 +92,7 @@ The guides and the reference of libhiplaunch, in HTML, and the examples.
 # Before the tests build programs beside them.
 cp -pR doc/examples .
 rm -rf examples/Makemodule.am examples/.deps
+chmod -x examples/*.py
 %endif
 
 %install

@@ -7,7 +7,7 @@ Summary:   A stand-in for the base system
 License:   MIT
 Provides:  %{system}
 
-%global folders %{_bindir} %{_includedir} %{_libdir}/pkgconfig %{_mandir}/man1 %{_mandir}/man7 %{_datadir}/doc %{_datadir}/licenses
+%global folders %{_prefix}/lib %{_bindir} %{_includedir} %{_libdir}/pkgconfig %{_mandir}/man1 %{_mandir}/man7 %{_datadir}/doc %{_datadir}/licenses
 
 %description
 It holds no files, and serves only for a test.
