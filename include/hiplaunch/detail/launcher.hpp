@@ -64,7 +64,9 @@ template <class Site, class Kernel = typename Site::picker_type::type,
           class Forms = decltype(forms_of<Site>(std::conditional_t<std::is_pointer<Kernel>::value, Kernel, int>{}))>
 class launcher : public Forms {
     static constexpr bool is_functor = std::is_class<Kernel>::value && !std::is_same<Kernel, overloaded>::value;
-    static constexpr bool is_address = std::is_convertible<Kernel, const void *>::value && !is_functor;
+    /* With g++ 13's headers, nvcc says that a pointer to a function converts too. */
+    static constexpr bool is_address = std::is_convertible<Kernel, const void *>::value && !is_functor &&
+                                       !std::is_function<std::remove_pointer_t<Kernel>>::value;
 
     /* Asks only if Enabled, since the question may instantiate a kernel's declaration. */
     template <bool Enabled, class... Args>
