@@ -13,8 +13,6 @@ struct position : reader_of<Bits, 1, HL_LOADS, HL_RUN_LOADS / 2> {
         i64 index;
     };
 
-    static constexpr bool ignores_repeats = true;
-
     /* If no key is above 0, they are all equal, and the first index is right. */
     partial best = {0, 0};
 
