@@ -60,6 +60,8 @@ TEST(the_child_can_use_the_cpu_and_is_told_that_a_gpu_is_gone)
     int worst = 0;
     pthread_t thread;
 
+    SKIP_UNLESS(!under_thread_sanitizer(), "ThreadSanitizer allows no threads in the child of such a fork");
+    SKIP_UNLESS(!under_emulator(), "qemu-user 7 aborts when the child of such a fork starts a thread");
     stop = false;
     ck_assert_int_eq(pthread_create(&thread, NULL, keep_stream_busy, kernel), 0);
     for (int i = 0; i < 10 && !worst; i++) {

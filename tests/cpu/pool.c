@@ -162,6 +162,7 @@ TEST(a_child_gets_a_pool_while_its_parents_threads_share_one)
     pthread_t threads[3];
 
     SKIP_UNLESS(!under_thread_sanitizer(), "ThreadSanitizer allows no threads in the child of such a fork");
+    SKIP_UNLESS(!under_emulator(), "qemu-user 7 aborts when the child of such a fork starts a thread");
     reopen_with("HIPLAUNCH_CPU_THREADS", "4");
 
     hiplaunch_kernel *kernel = LINKED(gather);

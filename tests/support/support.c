@@ -147,11 +147,16 @@ bool under_thread_sanitizer(void)
     return dlsym(RTLD_DEFAULT, "__tsan_init") != NULL;
 }
 
-bool is_measurable(void)
+bool under_emulator(void)
 {
     const char *emulator = getenv("EMULATOR");
 
-    return !dlsym(RTLD_DEFAULT, "__asan_init") && !under_thread_sanitizer() && !(emulator && *emulator);
+    return emulator && *emulator;
+}
+
+bool is_measurable(void)
+{
+    return !dlsym(RTLD_DEFAULT, "__asan_init") && !under_thread_sanitizer() && !under_emulator();
 }
 
 /* SplitMix64. */

@@ -76,6 +76,7 @@ hiplaunch_kernel *load_kernel(const char *module, const char *name);
 long process_status(const char *key);
 
 bool under_thread_sanitizer(void);
+bool under_emulator(void);
 /* False under a sanitizer or an emulator, whose own memory, threads and locks are part of the process. */
 bool is_measurable(void);
 
