@@ -26,8 +26,9 @@ unpack_arm64_packages() (
 # With no GPU code, since emulating the stand-ins would take longer than all the rest.
 stage_aarch64() {
     local folder=$PWD/build-aarch64
-    local root=$folder/root emulator="qemu-aarch64 -L /usr/$triple"
+    local root=$folder/root
     local libraries=$root/usr/lib/$triple
+    local emulator="qemu-aarch64 -L /usr/$triple -E LD_LIBRARY_PATH=$libraries"
     unpack_arm64_packages "$root" &&
         configure_in "$folder" --host="$triple" --without-gpu-targets --without-nvcc --disable-static \
             --with-check --with-mpfr CFLAGS=-O2 CXXFLAGS=-O2 \
