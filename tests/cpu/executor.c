@@ -136,6 +136,8 @@ HIPLAUNCH_KERNEL(meet)
 
 TEST(memory_does_not_grow_with_the_grid_or_with_launches)
 {
+    SKIP_UNLESS(is_measurable(), "a sanitizer or an emulator has memory of its own");
+
     long before;
 
     reopen_with("HIPLAUNCH_CPU_THREADS", "1");
@@ -171,6 +173,8 @@ static __attribute__((noinline, no_sanitize_address)) int use_stack(unsigned kib
 {
     volatile char frame[4096];
 
+    /* Without this, clang keeps only the two bytes that are used. */
+    __asm__ volatile("" : : "r"(frame) : "memory");
     frame[0] = frame[sizeof frame - 1] = 1;
     return kib > 4 ? use_stack(kib - 4) + frame[0] : frame[0];
 }
