@@ -46,7 +46,7 @@ HL_INLINE int lane_now()
 HL_INLINE u32 uniform(u32 value)
 {
 #if defined(__AMDGCN__)
-    return __builtin_amdgcn_readfirstlane(value);
+    return static_cast<u32>(__builtin_amdgcn_readfirstlane(static_cast<int>(value)));
 #else
     return __shfl(value, 0);
 #endif
