@@ -31,7 +31,7 @@ __attribute__((amdgpu_num_vgpr(24))) KERNEL spills_vectors(volatile int *x)
         *x = value;
 }
 
-KERNEL spills_scalars(int *x)
+KERNEL spills_scalars(const int *x)
 {
     int held[200];
 
