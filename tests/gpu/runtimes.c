@@ -118,7 +118,7 @@ VENDOR_TEST(a_driver_that_does_not_start_gives_its_reason)
 
 VENDOR_TEST(a_gpu_with_no_embedded_code_still_opens)
 {
-    const char *target = vendor == AMD ? "gfx803" : "sm_35";
+    const char *target = vendor == AMD ? "gfx701" : "sm_35";
     hiplaunch_module *module = NULL;
 
     setenv("STAND_IN_TARGET", target, 1);
