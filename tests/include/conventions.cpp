@@ -251,6 +251,29 @@ void arguments(int *out)
     EXPECT(take(out) == 9);
 }
 
+template <class T>
+auto pick_kernel(T &picks)
+{
+    return picks++, count_threads;
+}
+
+/* On the CPU each thread evaluates a kernel that is only a name. These start as one would. */
+void kernel_expressions(int *out)
+{
+    int picks = 0;
+
+    hipLaunchKernelGGL(pick_kernel<int>(picks), 1, 8, 0, 0, out, 1);
+    EXPECT(take(out) == 8 && picks == 1);
+    hipLaunchKernelGGL(0 < picks++ ? count_threads : new_store, 1, 8, 0, 0, out, 1);
+    EXPECT(take(out) == 8 && picks == 2);
+}
+
+#ifdef HIPLAUNCH_COMPAT_CPU
+using hiplaunch::detail::is_name;
+static_assert(is_name("((a::b<const T *, c<2>>::d<1 << 8, (n > 1 ? 2 : 3)>))"), "a name must stay inlined");
+static_assert(!is_name("(a<b>(p->c))") && !is_name("(a<b>[i])") && !is_name("(a < b() ? p->c : d)"), "");
+#endif
+
 void shapes(int *out)
 {
     hipLaunchKernelGGL(count_threads, dim3(2, 3, 4), dim3(5, 6), 0, 0, out, 1);
@@ -288,6 +311,7 @@ void run()
     templates_and_overloads(out);
     function_objects(out);
     arguments(out);
+    kernel_expressions(out);
     shapes(out);
     large_shared_memory(out);
 }

@@ -29,16 +29,34 @@ hipError_t submit_call(const request &r, Call call, const Args &...args)
     return error ? report(r, error, hiplaunch_last_error()) : hipSuccess;
 }
 
-/* Whether an expression is only a name, so that each thread may evaluate it. */
+constexpr bool is_one_of(char c, const char *signs)
+{
+    while (*signs && *signs != c)
+        signs++;
+    return *signs;
+}
+
+/*
+ * Whether an expression is only a name, perhaps with template arguments, so that each thread may evaluate it. A '<' may
+ * also be a comparison, and then a '?' follows. A wrong "no" costs only speed.
+ */
 constexpr bool is_name(const char *text)
 {
-    while (*text == '(' || *text == ' ')
+    int angles = 0, parentheses = 0; /* the latter within template arguments */
+
+    while (is_one_of(*text, "( "))
         text++;
-    for (; *text && *text != '<'; text++)
-        for (const char *sign = "([?,=+-*"; *sign; sign++)
-            if (*text == *sign)
-                return false;
-    return true;
+    for (; *text; text++) {
+        if (!parentheses && is_one_of(*text, angles ? "?" : "([?,=+-*"))
+            return false;
+        if (angles)
+            parentheses += (*text == '(') - (*text == ')');
+        if (text[0] == '<' && text[1] == '<')
+            text++;
+        else if (!parentheses)
+            angles += (*text == '<') - (*text == '>');
+    }
+    return !angles;
 }
 
 template <bool IsName, class Call>
