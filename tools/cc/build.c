@@ -87,7 +87,8 @@ static struct words compile_command(const struct request *request, enum compiler
     /* hipcc optimises unless told not to, and Makefiles count on it. */
     if (!any_matches(request->flags, "-O*"))
         ADD(&command, "-O2");
-    if (compiler != HOST_C && !any_matches(request->flags, "-std=*++* --std=*++*"))
+    /* The digit leaves out -std=c++amp, which no compiler is given. */
+    if (compiler != HOST_C && !any_matches(request->flags, "-std=*++[0-9]* --std=*++[0-9]*"))
         ADD(&command, compiler == NVCC ? "-std=c++17" : "-std=gnu++17");
     if (compiler == NVCC)
         ADD(&command, "--extended-lambda", "--expt-relaxed-constexpr");

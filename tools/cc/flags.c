@@ -6,11 +6,10 @@
 
 #include <string.h>
 
-#define AMD_ONLY                                                                                                  \
-    "--offload-arch=gfx* --offload-arch=native --amdgpu-target=* --rocm-* --hip-* -fgpu-* -fno-gpu-* -fhip-* "    \
-    "-fno-hip-* "                                                                                                 \
-    "-m*unsafe-fp-atomics -m*cumode -m*wavefrontsize64 -mcode-object-version=* -mllvm -Xarch_* -Xoffload-linker " \
-    "-lamdhip64"
+#define AMD_ONLY                                                                                               \
+    "--offload-arch=gfx* --offload-arch=native --amdgpu-target=* --rocm-* --hip-* -fgpu-* -fno-gpu-* -fhip-* " \
+    "-fno-hip-* -m*unsafe-fp-atomics -m*cumode -m*wavefrontsize64 -mcode-object-version=* -mllvm -Xarch_* "    \
+    "-Xoffload-linker -lamdhip64"
 #define NVIDIA_ONLY                                                                                                    \
     "--offload-arch=sm_* -arch -arch=* -code -code=* -gencode -gencode=* --gpu-architecture=* -ccbin -ccbin=* -rdc=* " \
     "-Xptxas* -Xcudafe* -Xcompiler* --ptxas-options=* -maxrregcount* --maxrregcount=* -G -lineinfo *-use_fast_math "   \

@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const struct item *module_source(const struct request *request)
@@ -70,6 +71,22 @@ static void build_modules(const struct request *request)
         die("no compiler was found for any back end");
 }
 
+/* A compiler refuses this itself, but the command that links sees only objects. */
+static void refuse_to_overwrite_sources(const struct request *request)
+{
+    struct stat output, input;
+
+    if (!request->output || stat(request->output, &output) || !S_ISREG(output.st_mode))
+        return;
+    for (size_t i = 0; i < request->item_count; i++) {
+        const struct item *item = &request->items[i];
+
+        if (is_source(item) && !stat(item->word, &input) && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino)
+            die_usage("-o %s would overwrite the source file %s", request->output, item->word);
+    }
+}
+
 static hiplaunch_backend program_backend(const struct request *request)
 {
     hiplaunch_backend backend = HIPLAUNCH_BACKEND_CPU;
@@ -93,9 +110,11 @@ int main(int argc, char **argv)
     struct request request = parse_request(argc, argv);
 
     request.module |= !request.any_chosen;
-    if (request.module)
+    if (request.module) {
         build_modules(&request);
-    else if (!build_program(&request, program_backend(&request)))
-        finish(EXIT_FAILURE);
-    finish(EXIT_SUCCESS);
+        finish(EXIT_SUCCESS);
+    }
+    if (!request.stops_early)
+        refuse_to_overwrite_sources(&request);
+    finish(build_program(&request, program_backend(&request)) ? EXIT_SUCCESS : EXIT_FAILURE);
 }
