@@ -29,6 +29,12 @@ EVERYWHERE uint64_t fraction_mask(struct format format)
     return ((uint64_t)1 << format.fraction_bits) - 1;
 }
 
+/* Also the bits of +infinity. */
+EVERYWHERE uint64_t exponent_mask(struct format format)
+{
+    return (sign_bit(format) - 1) & ~fraction_mask(format);
+}
+
 EVERYWHERE uint32_t exponent_bias(struct format format)
 {
     return (uint32_t)(sign_bit(format) >> format.fraction_bits) / 2 - 1;

@@ -65,6 +65,11 @@ bool is_promised(struct reduction reduction)
     return !(reduction.flags & HIPLAUNCH_ACCUMULATE) && !(reduction.flags & HIPLAUNCH_EXACT && is_rounded(reduction));
 }
 
+hiplaunch_op rounding_op(struct reduction reduction)
+{
+    return reduction.op == DOT ? HIPLAUNCH_SUM : (hiplaunch_op)reduction.op;
+}
+
 hiplaunch_status reduce(hiplaunch_stream *stream, struct reduction reduction, const void *x, const void *y, int64_t n,
                         void *result)
 {

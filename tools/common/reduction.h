@@ -43,6 +43,9 @@ bool is_rounded(struct reduction reduction);
 /* Whether the library promises to serve this op, type and flags. */
 bool is_promised(struct reduction reduction);
 
+/* What hiplaunch_accumulator_round() takes for a floating sum's accumulator. */
+hiplaunch_op rounding_op(struct reduction reduction);
+
 /* Only DOT reads y. */
 hiplaunch_status reduce(hiplaunch_stream *stream, struct reduction reduction, const void *x, const void *y, int64_t n,
                         void *result);

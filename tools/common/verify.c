@@ -136,7 +136,7 @@ static hiplaunch_status compare_accumulators(const struct job *job, const hiplau
 static hiplaunch_status verify_exact(const struct job *job, const struct result *result, bool *right)
 {
     struct reduction reduction = job->reduction;
-    hiplaunch_op op = reduction.op == DOT ? HIPLAUNCH_SUM : (hiplaunch_op)reduction.op;
+    hiplaunch_op op = rounding_op(reduction);
     struct context cpu = context_open("cpu");
     hiplaunch_accumulator sum = {{0}};
     struct result expected = {{0}};

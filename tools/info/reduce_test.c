@@ -57,7 +57,7 @@ struct trial {
 
 static void put_special_values(struct trial *trial, struct format format)
 {
-    uint64_t infinity = (sign_bit(format) - 1) & ~fraction_mask(format);
+    uint64_t infinity = exponent_mask(format);
     int64_t n = trial->sample->n;
 
     if (trial->sample->contents == WITH_INFINITY)
@@ -125,7 +125,7 @@ static bool is_nan(struct reduction reduction, uint64_t bits)
 {
     struct format format = format_of(result_shape(reduction).type);
 
-    return format.fraction_bits && (bits & ~sign_bit(format)) > ((sign_bit(format) - 1) & ~fraction_mask(format));
+    return format.fraction_bits && (bits & ~sign_bit(format)) > exponent_mask(format);
 }
 
 /* What the error of a rounded result is measured against. A sum that cancels is smaller than its error's cause. */
@@ -194,7 +194,7 @@ static void compare(const struct trial *trial, struct reduction reduction, const
 /* Rounds the accumulator on both sides, and compares that too. */
 static hiplaunch_status check_rounding(const struct trial *trial, struct reduction reduction, const union output *sum)
 {
-    hiplaunch_op op = reduction.op == DOT ? HIPLAUNCH_SUM : (hiplaunch_op)reduction.op;
+    hiplaunch_op op = rounding_op(reduction);
     hiplaunch_type type = result_shape(reduction).type;
     void *device_result = &trial->memory->rounded;
     struct result got = {{0}}, expected = {{0}};

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The self-test's segments and axes: every op and type, with each result against the CPU's flat call on its elements.
- */
+/* The self-test's segments and axes: every op and type, each result against the CPU's flat call. */
 #include "common/cli.h"
 #include "common/element.h"
 #include "common/reduction.h"
@@ -33,12 +32,11 @@ struct trial {
 static uint64_t small_element(struct format format, uint64_t index)
 {
     uint64_t bits = random_bits(index);
-    uint64_t exponents = (sign_bit(format) - 1) & ~fraction_mask(format);
     uint64_t twice = bits % 512 == 0;
 
     if (!format.fraction_bits)
         return bits >> 63 ? 1 + twice : ~twice;
-    return (bits >> 63 ? sign_bit(format) : 0) | ((exponents & exponents >> 1) + (twice << format.fraction_bits));
+    return (bits >> 63 ? sign_bit(format) : 0) | (exponent_bias(format) + twice) << format.fraction_bits;
 }
 
 static hiplaunch_status call(const struct trial *trial, struct reduction reduction)
