@@ -61,11 +61,6 @@ static inline __attribute__((unused)) void hiplaunch_attach_(struct hiplaunch_cp
         } while (!(work)->interleaved && (++hiplaunch_span)->count);                                         \
     }
 
-#ifdef __cplusplus
-
-#include <exception>
-#include <type_traits>
-
 #ifdef __cpp_exceptions
 #define HIPLAUNCH_CPU_GUARD_(work, ...)                                       \
     try {                                                                     \
@@ -75,7 +70,14 @@ static inline __attribute__((unused)) void hiplaunch_attach_(struct hiplaunch_cp
     } catch (...) {                                                           \
         ((work)->fail)(work, "threw", "something that is no std::exception"); \
     }
+#else
+#define HIPLAUNCH_CPU_GUARD_(work, ...) __VA_ARGS__
 #endif
+
+#ifdef __cplusplus
+
+#include <exception>
+#include <type_traits>
 
 extern "C++" {
 namespace hiplaunch {
@@ -89,22 +91,6 @@ union argument {
 
     typename std::remove_cv<Type>::type value;
 };
-
-} // namespace detail
-} // namespace hiplaunch
-}
-
-#endif
-
-#ifndef HIPLAUNCH_CPU_GUARD_
-#define HIPLAUNCH_CPU_GUARD_(work, ...) __VA_ARGS__
-#endif
-
-#ifdef __cplusplus
-
-extern "C++" {
-namespace hiplaunch {
-namespace detail {
 
 /*
  * The whole of a descriptor's run function: calls thread() for each thread. The executor enters a run function once

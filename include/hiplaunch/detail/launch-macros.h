@@ -54,8 +54,4 @@
 #define HIPLAUNCH_GGL_SPLIT_(kernel, ...) HIPLAUNCH_SITE_(#kernel, kernel)(__VA_ARGS__)
 #define HIPLAUNCH_GGL_WHOLE_(...) hiplaunch::detail::make_template_launcher([] {}, #__VA_ARGS__)(__VA_ARGS__)
 
-/* What follows the comma, if `choice` expands to one. */
-#define HIPLAUNCH_OR_ELSE_(choice, otherwise) HIPLAUNCH_OR_ELSE_NOW_(choice, otherwise, ~)
-#define HIPLAUNCH_OR_ELSE_NOW_(first, second, ...) second
-
 #endif

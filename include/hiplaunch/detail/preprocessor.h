@@ -8,6 +8,10 @@
 #define HIPLAUNCH_QUOTE_(text) HIPLAUNCH_QUOTE_NOW_(text)
 #define HIPLAUNCH_QUOTE_NOW_(text) #text
 
+/* What follows the comma, if `choice` expands to one. */
+#define HIPLAUNCH_OR_ELSE_(choice, otherwise) HIPLAUNCH_OR_ELSE_NOW_(choice, otherwise, ~)
+#define HIPLAUNCH_OR_ELSE_NOW_(first, second, ...) second
+
 /*
  * ISO C wants at least one argument for "...", so each of these takes a list (head, a, b, ...) whose head is always
  * there and is followed by 0 to 65 items.
