@@ -5,16 +5,13 @@
 #include "core/error.h"
 
 #include <elf.h>
-#include <inttypes.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
 #define BUNDLE_MAGIC "__CLANG_OFFLOAD_BUNDLE__"
 #define AMD_TRIPLE "amdgcn-amd-amdhsa-"
 #define TARGET_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789_:+-"
-
-/* A walk through a bundle takes time as the square of this. Real ones have an entry for each target. */
-enum { MOST_ENTRIES = 1024 };
 
 enum { MACHINE_CUDA = 190, MACHINE_AMDGPU = 224 };
 
@@ -201,9 +198,6 @@ static hiplaunch_status identify_bundle(struct hl_image *image)
 
     if (image->size < at)
         return cut_short(image);
-    if (count > MOST_ENTRIES)
-        return hl_fail(HIPLAUNCH_ERROR_NO_CODE, "%s is a bundle of %" PRIu64 " entries; the limit is %d",
-                       hl_image_name(image), count, MOST_ENTRIES);
     for (; count; count--) {
         struct entry entry = entry_at(image, at);
 
@@ -212,6 +206,7 @@ static hiplaunch_status identify_bundle(struct hl_image *image)
             return cut_short(image);
         at = entry.name_at + entry.name_size;
     }
+    image->entries_end = at;
     list_objects(image, HL_FORMAT_BUNDLE);
     if (!*image->targets)
         return hl_fail(HIPLAUNCH_ERROR_NO_CODE, "%s is a bundle with no AMD code object in it", hl_image_name(image));
@@ -220,19 +215,16 @@ static hiplaunch_status identify_bundle(struct hl_image *image)
 
 bool hl_image_next_object(const struct hl_image *image, size_t *cursor, struct hl_code_object *object)
 {
-    uint64_t count = image->format == HL_FORMAT_BUNDLE ? number_at(image, BUNDLE_COUNT_AT, 8) : 0;
-    uint64_t at = BUNDLE_ENTRIES_AT;
-
     if (image->format == HL_FORMAT_CODE_OBJECT && (*cursor)++ == 0) {
         *object = (struct hl_code_object){.bytes = image->bytes, .size = image->size};
         find_target(image->bytes, image->size, AMD_TRIPLE, object->target, sizeof object->target);
         return true;
     }
-    for (uint64_t i = 0; i < count; i++) {
+    for (uint64_t at = *cursor ? *cursor : BUNDLE_ENTRIES_AT; at < image->entries_end;) {
         struct entry entry = entry_at(image, at);
 
         at = entry.name_at + entry.name_size;
-        if (at <= *cursor || !holds_elf(image, entry))
+        if (!holds_elf(image, entry))
             continue;
         *object = (struct hl_code_object){.bytes = image->bytes + entry.offset, .size = entry.size};
         find_target(image->bytes + entry.name_at, entry.name_size, AMD_TRIPLE, object->target, sizeof object->target);

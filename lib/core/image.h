@@ -28,10 +28,11 @@ struct hl_image {
     char *path; /* NULL if the image came from memory */
     enum hl_format format;
     hiplaunch_backend backend;
-    char targets[192]; /* what it holds code for, for messages: "gfx90a, gfx942" */
+    size_t entries_end; /* where a bundle's table of entries ends; 0 for any other format */
+    char targets[192];  /* what it holds code for, for messages: "gfx90a, gfx942" */
 };
 
-/* Fills in the format, back end and targets from the bytes, or gives NO_CODE. */
+/* Fills in the format and all after it from the bytes, or gives NO_CODE. */
 hiplaunch_status hl_image_identify(struct hl_image *image);
 
 /* The path, or words that stand for it in a message. */

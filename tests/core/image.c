@@ -136,7 +136,7 @@ LOOP_TEST(other_kinds_of_elf_are_named, 5)
     free(image);
 }
 
-TEST(a_container_with_nothing_or_too_much_in_it_has_no_code)
+TEST(a_container_with_nothing_in_it_has_no_code)
 {
     static const unsigned char fatbin[16] = {0x50, 0xed, 0x55, 0xba, 1, 0, 16};
     struct {
@@ -148,7 +148,41 @@ TEST(a_container_with_nothing_or_too_much_in_it_has_no_code)
     memcpy(bundle.magic, "__CLANG_OFFLOAD_BUNDLE__", sizeof bundle.magic);
     ASSERT_FAILS(hiplaunch_module_load_memory(device, fatbin, sizeof fatbin, &module), NO_CODE, "no code in it");
     ASSERT_FAILS(hiplaunch_module_load_memory(device, &bundle, sizeof bundle, &module), NO_CODE, "no AMD code object");
-    bundle.count = 1025;
-    ASSERT_FAILS(hiplaunch_module_load_memory(device, &bundle, sizeof bundle, &module), NO_CODE, "1025 entries",
-                 "limit is 1024");
+    bundle.count = UINT64_MAX;
+    ASSERT_FAILS(hiplaunch_module_load_memory(device, &bundle, sizeof bundle, &module), NO_CODE, "cut short");
+}
+
+/* A walk that started afresh for each object would take over 10^11 steps. */
+TEST(a_bundle_may_have_any_number_of_entries)
+{
+    enum { ENTRIES = 500000 };
+    struct entry {
+        uint64_t offset, size, name_size;
+        char name[32];
+    };
+    struct bundle {
+        char magic[24];
+        uint64_t count;
+        struct entry entries[ENTRIES];
+        Elf64_Ehdr object;
+    } *bundle = calloc(1, sizeof *bundle);
+    const struct entry entry = {offsetof(struct bundle, object), sizeof bundle->object, sizeof entry.name,
+                                "hip-amdgcn-amd-amdhsa--gfx000"};
+    hiplaunch_module *module = NULL;
+
+    ck_assert_ptr_nonnull(bundle);
+    memcpy(bundle->magic, "__CLANG_OFFLOAD_BUNDLE__", sizeof bundle->magic);
+    memcpy(bundle->object.e_ident, ELFMAG, SELFMAG);
+    bundle->count = ENTRIES;
+    for (int i = 0; i < ENTRIES; i++)
+        bundle->entries[i] = entry;
+    ASSERT_FAILS(hiplaunch_module_load_memory(device, bundle, sizeof *bundle, &module), NO_CODE,
+                 "a bundle for gfx000, gfx000");
+
+    for (int i = 0; i < ENTRIES - 1; i++)
+        bundle->entries[i].size = 0;
+    ASSERT_FAILS(hiplaunch_module_load_memory(device, bundle, sizeof *bundle, &module), NO_CODE, "a bundle for gfx000");
+    bundle->count--;
+    ASSERT_FAILS(hiplaunch_module_load_memory(device, bundle, sizeof *bundle, &module), NO_CODE, "no AMD code object");
+    free(bundle);
 }
