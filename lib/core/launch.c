@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The three ways to launch a kernel from C. */
+/* The three ways to launch a kernel from C, and the trace of any launch. */
 #include "core/backend.h"
 #include "core/config.h"
 #include "core/device.h"
@@ -51,7 +51,7 @@ static hiplaunch_status check_args(const hiplaunch_kernel *kernel, bool legacy, 
         return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT, "kernel %s: args is NULL, with a count of %zu", kernel->name,
                        count);
     /* A wrong count is reported below, before it can lead past the end of the array. */
-    if (signature->unknown || count + legacy == signature->count) {
+    if (signature->unknown || (count <= signature->count && count + legacy == signature->count)) {
         for (size_t i = 0; i < count; i++) {
             if (!args[i].value)
                 return hl_fail(HIPLAUNCH_ERROR_INVALID_ARGUMENT,

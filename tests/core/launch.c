@@ -93,6 +93,8 @@ TEST(arguments_by_hand_need_no_kind_and_no_alignment)
     ASSERT_FAILS(hiplaunch_launch(stream, kernel, &one_thread, args, 2), INVALID_ARGUMENT, "argument 2", "kind 4");
     ASSERT_FAILS(hiplaunch_launch(stream, kernel, &one_thread, NULL, 2), INVALID_ARGUMENT, "args is NULL");
     ASSERT_FAILS(hiplaunch_launch(stream, kernel, &one_thread, args, SIZE_MAX), SIGNATURE, "takes 2");
+    ASSERT_FAILS(hiplaunch_launch_legacy(stream, load_kernel(BASIC, "nothing"), &one_thread, args, SIZE_MAX), SIGNATURE,
+                 "no leading");
     ASSERT_FAILS(hiplaunch_launch(stream, kernel, &unchecked, args, 1), SIGNATURE, "takes 2");
     args[1] = (hiplaunch_arg){NULL, 2, 0};
     ASSERT_FAILS(hiplaunch_launch(stream, kernel, &one_thread, args, 2), INVALID_ARGUMENT, "argument 2", "NULL");
