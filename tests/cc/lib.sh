@@ -28,3 +28,16 @@ expect_failure() {
     output=$("${@:2}" 2>&1) && fail "${*:2} succeeded: $output"
     expect_text "$output" "$1"
 }
+
+# check_early_hip FLAG...: builds the early HIP program for a GPU, and runs it if there is one.
+check_early_hip() {
+    local output
+    [ ${#sanitizers[@]} -eq 0 ] || skip "the library needs a sanitizer's runtime"
+    hiplaunch-cc "$@" -std=c++11 "$examples/early-hip.cpp" -o sum
+    if output=$(./sum 2>&1); then
+        expect_text "$output" '^sum 3000$'
+    else
+        expect_text "$output" '^hipMalloc.*([Dd]evice|driver)'
+        echo "no GPU: the program was built, not run"
+    fi
+}

@@ -1,8 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-/* load DEVICE MODULE: prints what four threads of the module's kernel `answer` leave. */
+/*
+ * load DEVICE MODULE: prints what four threads of the module's kernel `answer` leave. With no such device it exits
+ * with 77.
+ */
 #include <hiplaunch/hiplaunch.h>
 
 #include <stdio.h>
+
+enum { EXIT_SKIPPED = 77 };
 
 int main(int argc, char **argv)
 {
@@ -13,7 +18,8 @@ int main(int argc, char **argv)
     hiplaunch_kernel *kernel = NULL;
     void *out = NULL;
     int result = 0;
-    int failed = argc != 3 || hiplaunch_device_open(argv[1], &device) || hiplaunch_stream_create(device, &stream) ||
+    hiplaunch_status opening = argc == 3 ? hiplaunch_device_open(argv[1], &device) : HIPLAUNCH_ERROR_INVALID_ARGUMENT;
+    int failed = opening || hiplaunch_stream_create(device, &stream) ||
                  hiplaunch_module_load(device, argv[2], &module) ||
                  hiplaunch_module_kernel(module, "answer", &kernel) || hiplaunch_malloc(device, sizeof result, &out) ||
                  hiplaunch_memset(stream, out, 0, sizeof result) || HIPLAUNCH_LAUNCH(stream, kernel, &config, out) ||
@@ -27,5 +33,5 @@ int main(int argc, char **argv)
     hiplaunch_module_unload(module);
     hiplaunch_stream_destroy(stream);
     hiplaunch_device_close(device);
-    return failed;
+    return opening == HIPLAUNCH_ERROR_NO_DEVICE ? EXIT_SKIPPED : failed;
 }

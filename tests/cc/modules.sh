@@ -16,8 +16,13 @@ for made in amd:hsaco:hipcc nvidia:fatbin:nvcc; do
     if command -v "$compiler" >/dev/null; then
         expect_text "$said" "^$backend: built kernels.$extension$"
         [ -s "kernels.$extension" ] || fail "kernels.$extension is empty"
-        output=$(./load "$backend" kernels 2>&1) && expect_text "$output" '^42$' && continue
-        echo "built for $backend, and not run: $output"
+        if output=$(./load "$backend" kernels 2>&1); then
+            expect_text "$output" '^42$'
+        elif (($? == 77)) || [[ $output == *'for gfx90a, and does not load on'* && $output != *'which is gfx90a'* ]]; then
+            echo "built for $backend, and not run: $output"
+        else
+            fail "the module for $backend: $output"
+        fi
     fi
 done
 

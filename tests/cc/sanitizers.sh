@@ -23,5 +23,6 @@ int main(int argc, char **)
 }
 END
 hiplaunch-cc --cpu -O0 -g -fsanitize=address,undefined -fno-sanitize-recover=all stray.cpp -o stray
-expect_output '^$' ./stray
+output=$(./stray 2>&1) || fail "the correct kernel failed: $output"
+[ -z "$output" ] || fail "the correct kernel was not clean: $output"
 expect_failure 'SUMMARY: .*heap-buffer-overflow .*stray.cpp:5' ./stray one-too-many
