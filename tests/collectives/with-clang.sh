@@ -7,7 +7,7 @@ toolchain=clang standard=20
 . "${abs_top_srcdir:?run this through make check}/tests/collectives/compilers.sh"
 
 # With no vendor's toolkit, at both of AMD's warp sizes and for NVIDIA.
-[ "$(echo __clang_major__ | "$clang" -x c++ -E -P -)" -ge 19 ] && "$clang" --print-targets | grep -q amdgcn || exit 0
+need_gpu_clang "$clang"
 freestanding=("${cxx[@]}" "${includes[@]}" -std=c++20 -O1 --cuda-device-only -S -o kernels.s)
 for target in gfx900 gfx1201; do
     "${freestanding[@]}" -x hip -nogpuinc -nogpulib "--offload-arch=$target" "$here/kernels.cpp"

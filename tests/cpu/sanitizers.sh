@@ -35,12 +35,9 @@ expect_report past_static_shared 'index 63 out of bounds'
 expect_report past_local stack-buffer-overflow
 expect_report overflow 'signed integer overflow'
 
-[[ $CFLAGS != *-fsanitize=* ]] || exit 0
+[[ $CFLAGS != *-fsanitize=* ]] || skip_rest "ThreadSanitizer cannot join the sanitizers that the library is built with"
 flags=(-g -O1 -fsanitize=thread)
-if ! { build_runner "${flags[@]}" -w -x c && ./run-module; } 2>/dev/null; then
-    echo "skipped in part: ThreadSanitizer does not start here"
-    exit 0
-fi
+{ build_runner "${flags[@]}" -w -x c && ./run-module; } 2>/dev/null || skip_rest "ThreadSanitizer does not start here"
 build_module faulty.so "$source" "${flags[@]}"
 export HIPLAUNCH_CPU_THREADS=2
 output=$(./run-module load=faulty run=apart run=apart run=correct 2>&1) || fail "$output"

@@ -10,7 +10,7 @@ run_on_cpu "${cc[@]}" -std=c11
 run_on_cpu "${cxx[@]}" -std=c++14
 
 # With no vendor's toolkit, at both of AMD's warp sizes and for NVIDIA.
-[ "$(echo __clang_major__ | "$clang" -x c++ -E -P -)" -ge 19 ] && "$clang" --print-targets | grep -q amdgcn || exit 0
+need_gpu_clang "$clang"
 for target in gfx900 gfx1201; do
     build_for_gpu -std=c++20 -O1 -x hip -nogpuinc -nogpulib --cuda-device-only -S "--offload-arch=$target"
 done

@@ -24,6 +24,12 @@ skip() {
     exit 77
 }
 
+# skip_rest REASON: the test has passed so far, and cannot go on.
+skip_rest() {
+    echo "skipped in part: $*"
+    exit 0
+}
+
 # need PROGRAM...: skips the test unless each is installed.
 need() {
     local program
@@ -35,4 +41,10 @@ need() {
 # expect_text TEXT PATTERN: fails unless the text matches the extended regular expression.
 expect_text() {
     grep -qE -- "$2" <<<"$1" || fail "no match for '$2' in: $1"
+}
+
+# need_gpu_clang CLANG: skips the rest unless it builds for GPUs with no vendor's toolkit.
+need_gpu_clang() {
+    (($(echo __clang_major__ | "$1" -x c++ -E -P -) >= 19)) || skip_rest "$1 is older than clang 19"
+    [[ $("$1" --print-targets) == *amdgcn* ]] || skip_rest "$1 has no GPU targets"
 }
