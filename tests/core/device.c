@@ -2,23 +2,6 @@
 /* Choosing and opening devices, their properties, and the version. */
 #include "core/common.h"
 
-/* Opens the default device with one variable set, and puts the variable back. */
-static hiplaunch_status open_with(const char *name, const char *value, const char *spec, hiplaunch_device **opened)
-{
-    const char *before = getenv(name);
-    char *saved = before ? strdup(before) : NULL;
-    hiplaunch_status status;
-
-    setenv(name, value, 1);
-    status = hiplaunch_device_open(spec, opened);
-    if (saved)
-        setenv(name, saved, 1);
-    else
-        unsetenv(name);
-    free(saved);
-    return status;
-}
-
 static void assert_is_cpu_and_close(hiplaunch_device *opened)
 {
     const char *spec = NULL;
@@ -93,10 +76,11 @@ TEST(the_default_is_the_first_gpu_or_else_the_cpu)
     hiplaunch_device_close(opened);
 }
 
-static const char *const bad_settings[][2] = {{"HIPLAUNCH_TRACE", "yes"},
-                                              {"HIPLAUNCH_CPU_THREADS", "0"},
-                                              {"HIPLAUNCH_CPU_THREADS", "two"},
-                                              {"HIPLAUNCH_CPU_WARP_SIZE", "48"}};
+static const char *const bad_settings[][2] = {
+    {"HIPLAUNCH_TRACE", "yes"},       {"HIPLAUNCH_CPU_THREADS", "0"},    {"HIPLAUNCH_CPU_THREADS", "4097"},
+    {"HIPLAUNCH_CPU_THREADS", "two"}, {"HIPLAUNCH_CPU_WARP_SIZE", "48"}, {"HIPLAUNCH_CPU_WARP_SIZE", "wide"},
+    {"HIPLAUNCH_CPU_STACK_KIB", "1"}, {"HIPLAUNCH_CPU_TARGET", "mmx"},
+};
 
 LOOP_TEST(bad_settings_are_named, LENGTH(bad_settings))
 {
@@ -104,6 +88,7 @@ LOOP_TEST(bad_settings_are_named, LENGTH(bad_settings))
     hiplaunch_device *opened = NULL;
 
     ASSERT_FAILS(open_with(setting[0], setting[1], "cpu", &opened), INVALID_ARGUMENT, setting[0], setting[1]);
+    ck_assert_ptr_null(opened);
 }
 
 TEST(every_listed_device_opens)

@@ -226,20 +226,3 @@ TEST(kernels_ignore_the_callers_rounding_mode)
     fesetround(FE_TONEAREST);
     ck_assert(x[0] == 1 && x[1] == 1);
 }
-
-TEST(settings_are_checked)
-{
-    static const char *const bad[][2] = {{"HIPLAUNCH_CPU_WARP_SIZE", "48"},
-                                         {"HIPLAUNCH_CPU_WARP_SIZE", "wide"},
-                                         {"HIPLAUNCH_CPU_THREADS", "0"},
-                                         {"HIPLAUNCH_CPU_THREADS", "4097"},
-                                         {"HIPLAUNCH_CPU_STACK_KIB", "1"}};
-    hiplaunch_device *opened = NULL;
-
-    for (size_t i = 0; i < LENGTH(bad); i++) {
-        setenv(bad[i][0], bad[i][1], 1);
-        ASSERT_FAILS(hiplaunch_device_open("cpu", &opened), INVALID_ARGUMENT, bad[i][0], bad[i][1]);
-        unsetenv(bad[i][0]);
-    }
-    ck_assert_ptr_null(opened);
-}

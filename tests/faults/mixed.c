@@ -120,9 +120,7 @@ static void run_callers(const struct catalogue *catalogue, int count, int sharin
 
 static int64_t scale(int64_t huge, int64_t usual, int64_t small)
 {
-    const char *setting = getenv("HIPLAUNCH_TEST_HUGE");
-
-    return setting && *setting ? huge : effort(usual, small);
+    return wants_huge() ? huge : effort(usual, small);
 }
 
 TEST(mixed_reductions_on_four_streams_are_all_right)

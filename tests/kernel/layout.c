@@ -10,7 +10,6 @@
 
 TEST(descriptors_keep_their_layout)
 {
-    SKIP_UNLESS(sizeof(void *) == 8, "the layout is pinned for 64 bits");
     ck_assert_int_eq(HIPLAUNCH_DESCRIPTOR_VERSION, 1);
     ck_assert_uint_eq(sizeof(hiplaunch_parm), 4);
     PIN(hiplaunch_parameter, size, 0, 4);
@@ -36,7 +35,6 @@ TEST(the_executor_keeps_its_layout)
                                 HIPLAUNCH_SHUFFLE_XOR_,   HIPLAUNCH_WARP_BALLOT_, HIPLAUNCH_WARP_SYNC_,
                                 HIPLAUNCH_WARP_ACTIVE_};
 
-    SKIP_UNLESS(sizeof(void *) == 8, "the layout is pinned for 64 bits");
     for (int i = 0; i < (int)LENGTH(calls); i++)
         ck_assert_int_eq(calls[i], i);
     ck_assert_int_eq(HIPLAUNCH_CPU_SHARED_BYTES_, 65536);

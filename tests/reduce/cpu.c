@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What reductions promise about the host: threads, the floating-point mode, the instruction set and stray reads. */
+/* What reductions promise about the host: threads, the floating-point mode and stray reads. */
 #include "reduce/reference.h"
 #include "reduce/reopen.h"
 
@@ -138,12 +138,4 @@ LOOP_TEST(nothing_is_read_beyond_either_end, TYPES)
     }
     munmap(pages, 3 * page);
     array_close(&x);
-}
-
-TEST(an_unknown_instruction_set_is_refused)
-{
-    hiplaunch_device *opened = NULL;
-
-    ASSERT_FAILS(open_with("HIPLAUNCH_CPU_TARGET", "mmx", &opened), INVALID_ARGUMENT, "HIPLAUNCH_CPU_TARGET", "mmx");
-    ck_assert_ptr_null(opened);
 }

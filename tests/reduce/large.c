@@ -3,7 +3,6 @@
 #include "reduce/reference.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { FILLER = 0x3d };
 
@@ -103,13 +102,10 @@ static void check_floats(const struct array *x)
 LOOP_TEST(counts_past_32_bits, 6)
 {
     static const hiplaunch_type types[] = {HIPLAUNCH_U8, HIPLAUNCH_F16, HIPLAUNCH_F32};
-    const char *asked = getenv("HIPLAUNCH_TEST_HUGE");
     hiplaunch_type type = types[_i / 2];
     int64_t n = _i % 2 ? ((int64_t)1 << 32) + 100002 : INT32_MAX;
 
-    SKIP_UNLESS(asked && *asked, "HIPLAUNCH_TEST_HUGE is not set");
-    SKIP_UNLESS(n * formats[type].size < property(HIPLAUNCH_PROPERTY_MEMORY_BYTES) / 2,
-                "the array would take over half of the device's memory");
+    SKIP_UNLESS_HUGE(n * formats[type].size);
 
     struct array x = on_device(type, n);
     ASSERT_OK(hiplaunch_memset(stream, x.device, FILLER, (size_t)n * formats[type].size));

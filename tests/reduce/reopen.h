@@ -5,9 +5,6 @@
 
 #include "support/support.h"
 
-/* Opens the CPU with a variable set for that call alone. */
-hiplaunch_status open_with(const char *name, const char *value, hiplaunch_device **opened);
-
 /* Makes the fixture's stream one of a CPU with this many threads. */
 void use_threads(const char *count);
 

@@ -2,7 +2,6 @@
 /* Shapes with known results: small ones that are easy to get wrong, and ones too large for a copy on the host. */
 #include "reduce/values.h"
 
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -119,15 +118,6 @@ LOOP_TEST(the_cpu_reads_no_gap, TYPES)
 }
 
 #define MANY (((int64_t)1 << 31) + 1003)
-
-#define SKIP_UNLESS_HUGE(bytes)                                                \
-    do {                                                                       \
-        const char *asked = getenv("HIPLAUNCH_TEST_HUGE");                     \
-                                                                               \
-        SKIP_UNLESS(asked && *asked, "HIPLAUNCH_TEST_HUGE is not set");        \
-        SKIP_UNLESS((bytes) < property(HIPLAUNCH_PROPERTY_MEMORY_BYTES) / 2,   \
-                    "the arrays would take over half of the device's memory"); \
-    } while (0)
 
 static void expect_many(const uint8_t *results, uint8_t usual, uint8_t next_to_last, uint8_t last)
 {

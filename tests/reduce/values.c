@@ -92,11 +92,6 @@ long double most_of(hiplaunch_type type)
     return is_floating(type) ? INFINITY : decode(type, formats[type].is_signed ? sign_of(type) - 1 : UINT64_MAX);
 }
 
-long double largest_of(hiplaunch_type type)
-{
-    return decode(type, infinity_of(type) - 1);
-}
-
 long double tiniest_of(hiplaunch_type type)
 {
     return decode(type, 1);
@@ -122,11 +117,21 @@ uint64_t random_nan(hiplaunch_type type)
     return sign | infinity_of(type) | fraction_of(type, payloads[random_below(LENGTH(payloads))]);
 }
 
+static bool is_set(const char *variable)
+{
+    const char *value = getenv(variable);
+
+    return value && *value;
+}
+
 int64_t effort(int64_t usual, int64_t small)
 {
-    const char *setting = getenv("HIPLAUNCH_TEST_SMALL");
+    return is_set("HIPLAUNCH_TEST_SMALL") ? small : usual;
+}
 
-    return setting && *setting ? small : usual;
+bool wants_huge(void)
+{
+    return is_set("HIPLAUNCH_TEST_HUGE");
 }
 
 int64_t random_length(int64_t most)

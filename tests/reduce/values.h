@@ -43,8 +43,7 @@ uint64_t encode(hiplaunch_type type, long double value);
 long double least_of(hiplaunch_type type);
 long double most_of(hiplaunch_type type);
 
-/* Of a floating type: the largest finite value, and the smallest above zero. */
-long double largest_of(hiplaunch_type type);
+/* The smallest value above zero of a floating type. */
 long double tiniest_of(hiplaunch_type type);
 
 /* Either sign, a full fraction and an exponent in this range, as far as the type has it. Below that is subnormal. */
@@ -55,6 +54,16 @@ uint64_t random_nan(hiplaunch_type type);
 
 /* The first, or the second if HIPLAUNCH_TEST_SMALL is set, as it is for slow devices. */
 int64_t effort(int64_t usual, int64_t small);
+
+/* Whether HIPLAUNCH_TEST_HUGE is set. */
+bool wants_huge(void);
+
+#define SKIP_UNLESS_HUGE(bytes)                                                \
+    do {                                                                       \
+        SKIP_UNLESS(wants_huge(), "HIPLAUNCH_TEST_HUGE is not set");           \
+        SKIP_UNLESS((bytes) < property(HIPLAUNCH_PROPERTY_MEMORY_BYTES) / 2,   \
+                    "the arrays would take over half of the device's memory"); \
+    } while (0)
 
 /* From 0 to `most`, with each count of digits as likely as another. */
 int64_t random_length(int64_t most);

@@ -67,6 +67,22 @@ void close_fixture(void)
     device = NULL;
 }
 
+hiplaunch_status open_with(const char *name, const char *value, const char *spec, hiplaunch_device **opened)
+{
+    const char *before = getenv(name);
+    char *saved = before ? strdup(before) : NULL;
+    hiplaunch_status status;
+
+    setenv(name, value, 1);
+    status = hiplaunch_device_open(spec, opened);
+    if (saved)
+        setenv(name, saved, 1);
+    else
+        unsetenv(name);
+    free(saved);
+    return status;
+}
+
 static struct owned *own(void)
 {
     struct owned *entry = calloc(1, sizeof *entry);

@@ -59,6 +59,9 @@ void assert_status(const char *file, int line, const char *call, hiplaunch_statu
 void open_fixture(void);
 void close_fixture(void);
 
+/* Opens a device with a variable set for that call alone. */
+hiplaunch_status open_with(const char *name, const char *value, const char *spec, hiplaunch_device **opened);
+
 int64_t property(hiplaunch_property key);
 bool on_cpu(void);
 
