@@ -10,30 +10,35 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #ifdef HL_HAVE_GPU_CODE
-#define DECLARE(name, variants) extern const struct hl_embedded hl_embedded_##name[];
-#define ROW(name, variants) {#name, variants, hl_embedded_##name},
-HL_FAMILIES(DECLARE)
+#define DECLARE_SHAPE(shape, module) extern const struct hl_embedded hl_embedded_##module[];
+#define DECLARE_FAMILY(name, variants, shapes) shapes(DECLARE_SHAPE, name)
+HL_FAMILIES(DECLARE_FAMILY)
+#define SHAPE(shape, module) [shape] = {#module, hl_embedded_##module},
 #else
-#define ROW(name, variants) {#name, variants, (const struct hl_embedded[]){{0}}},
+#define SHAPE(shape, module) [shape] = {#module, (const struct hl_embedded[]){{0}}},
 #endif
+#define FAMILY(name, variants, shapes) {variants, {shapes(SHAPE, name)}},
 
 static const struct {
-    const char *name;
     enum hl_variants variants;
-    const struct hl_embedded *images;
-} families[] = {HL_FAMILIES(ROW)};
+    struct {
+        const char *name;
+        const struct hl_embedded *images;
+    } of[HL_SHAPE_COUNT];
+} families[] = {HL_FAMILIES(FAMILY)};
 
 bool hl_builtins_run_on(const struct hl_gpu *gpu)
 {
-    for (const struct hl_embedded *image = families[0].images; image->target; image++)
+    for (const struct hl_embedded *image = families[HL_FAMILY_sum].of[HL_FLAT].images; image->target; image++)
         if (gpu->vendor->runs(gpu, image->target))
             return true;
     return false;
 }
 
-static hiplaunch_status load_family(struct hl_gpu *gpu, enum hl_family family)
+static hiplaunch_status load(struct hl_gpu *gpu, const struct hl_embedded *images, struct hl_builtin *kernel)
 {
     const struct hl_properties *device = &gpu->properties;
     char log[HL_MESSAGE_BYTES / 4] = "";
@@ -45,31 +50,28 @@ static hiplaunch_status load_family(struct hl_gpu *gpu, enum hl_family family)
                        "--with-gpu-targets)",
                        device->spec, device->target, *HL_GPU_TARGETS ? HL_GPU_TARGETS : "no GPU");
     /* A driver may be too old for the best image and still take the next. */
-    for (const struct hl_embedded *image = families[family].images; image->target && hl_vendor_is_bad_code(error);
-         image++) {
+    for (const struct hl_embedded *image = images; image->target && hl_vendor_is_bad_code(error); image++) {
         void *module = NULL;
         void *code;
 
-        if (!gpu->vendor->runs(gpu, image->target))
+        if (!gpu->vendor->runs(gpu, image->target) ||
+            (image->only_kernel && strcmp(image->only_kernel, kernel->name) != 0))
             continue;
         code = hl_inflate(image->code, image->size);
         if (!code)
             return hl_fail_memory("the library's kernels");
         error = gpu->vendor->load(code, &module, log, sizeof log - 1);
-        if (error) {
-            free(code);
-        } else {
-            gpu->builtins.family[family].code = code;
-            gpu->builtins.family[family].module = module;
-            gpu->builtins.family[family].target = image->target;
-            hl_log(HIPLAUNCH_LOG_INFO, "loaded the %s kernels for %s on %s", families[family].name, image->target,
-                   device->spec);
+        if (!error) {
+            kernel->code = code;
+            kernel->module = module;
+            kernel->starts_early = gpu->vendor->starts_early(image->target);
+            hl_log(HIPLAUNCH_LOG_INFO, "loaded %s for %s on %s", kernel->name, image->target, device->spec);
             return HIPLAUNCH_OK;
         }
+        free(code);
     }
-    hiplaunch_status status =
-        hl_vendor_fail(gpu->vendor, error, "load the %s kernels on %s, which is %s%s%s", families[family].name,
-                       device->spec, device->target, *log ? "; " : "", log);
+    hiplaunch_status status = hl_vendor_fail(gpu->vendor, error, "load kernel %s on %s, which is %s%s%s", kernel->name,
+                                             device->spec, device->target, *log ? "; " : "", log);
     return hl_vendor_is_bad_code(error) ? HIPLAUNCH_ERROR_NO_CODE : status;
 }
 
@@ -89,10 +91,9 @@ static const char *suffix_of(enum hl_family family, hiplaunch_type type)
     return families[family].variants == HL_BY_FORMAT ? hl_types[type].name : "any";
 }
 
-static hiplaunch_status find_kernel(struct hl_gpu *gpu, enum hl_family family, const char *suffix,
-                                    struct hl_builtin *kernel)
+static hiplaunch_status find_kernel(struct hl_gpu *gpu, const struct hl_embedded *images, struct hl_builtin *kernel)
 {
-    hiplaunch_status status = gpu->builtins.family[family].module ? HIPLAUNCH_OK : load_family(gpu, family);
+    hiplaunch_status status = kernel->module ? HIPLAUNCH_OK : load(gpu, images, kernel);
     void *function = NULL;
     int64_t resident;
     int blocks = 0;
@@ -100,8 +101,7 @@ static hiplaunch_status find_kernel(struct hl_gpu *gpu, enum hl_family family, c
 
     if (status)
         return status;
-    snprintf(kernel->name, sizeof kernel->name, "hl_%s_%s", families[family].name, suffix);
-    error = gpu->calls->module_function(&function, gpu->builtins.family[family].module, kernel->name);
+    error = gpu->calls->module_function(&function, kernel->module, kernel->name);
     if (!error)
         error = gpu->calls->resident_blocks(&blocks, function, HL_BLOCK_THREADS, 0);
     if (error)
@@ -110,23 +110,25 @@ static hiplaunch_status find_kernel(struct hl_gpu *gpu, enum hl_family family, c
     blocks = blocks < 1 ? 1 : blocks > HL_BLOCKS_PER_PROCESSOR ? HL_BLOCKS_PER_PROCESSOR : blocks;
     resident = blocks * gpu->properties.processors;
     kernel->resident_blocks = resident < HL_MOST_BLOCKS ? (uint32_t)resident : HL_MOST_BLOCKS;
-    kernel->starts_early = gpu->vendor->starts_early(gpu->builtins.family[family].target);
     kernel->function = function;
     return HIPLAUNCH_OK;
 }
 
-hiplaunch_status hl_builtin_get(struct hl_gpu *gpu, enum hl_family family, hiplaunch_type type,
+hiplaunch_status hl_builtin_get(struct hl_gpu *gpu, enum hl_family family, enum hl_shape shape, hiplaunch_type type,
                                 const struct hl_builtin **kernel)
 {
-    struct hl_builtin *slot = &gpu->builtins.family[family].kernel[variant_of(family, type)];
+    struct hl_builtin *slot = &gpu->builtins.kernel[family][shape][variant_of(family, type)];
     hiplaunch_status status = HIPLAUNCH_OK;
 
     if (!slot->function) {
         int mode = hl_gpu_relax_capture(gpu);
 
         hl_lock(&gpu->lock);
-        if (!slot->function)
-            status = find_kernel(gpu, family, suffix_of(family, type), slot);
+        if (!slot->function) {
+            snprintf(slot->name, sizeof slot->name, "hl_%s_%s", families[family].of[shape].name,
+                     suffix_of(family, type));
+            status = find_kernel(gpu, families[family].of[shape].images, slot);
+        }
         hl_unlock(&gpu->lock);
         hl_gpu_restore_capture(gpu, mode);
     }
@@ -134,17 +136,22 @@ hiplaunch_status hl_builtin_get(struct hl_gpu *gpu, enum hl_family family, hipla
     return status;
 }
 
+static void unload(struct hl_gpu *gpu, const struct hl_builtin *kernel)
+{
+    int error = kernel->module ? gpu->vendor->unload(kernel->module) : 0;
+
+    if (error)
+        hl_vendor_fail(gpu->vendor, error, "unload kernel %s", kernel->name);
+    free(kernel->code);
+}
+
 void hl_builtins_unload(struct hl_gpu *gpu)
 {
     int mode = hl_gpu_relax_capture(gpu);
 
-    for (int family = 0; family < HL_FAMILY_COUNT; family++) {
-        void *module = gpu->builtins.family[family].module;
-        int error = module ? gpu->vendor->unload(module) : 0;
-
-        if (error)
-            hl_vendor_fail(gpu->vendor, error, "unload the %s kernels", families[family].name);
-        free(gpu->builtins.family[family].code);
-    }
+    for (int family = 0; family < HL_FAMILY_COUNT; family++)
+        for (int shape = 0; shape < HL_SHAPE_COUNT; shape++)
+            for (int variant = 0; variant < HL_VARIANTS; variant++)
+                unload(gpu, &gpu->builtins.kernel[family][shape][variant]);
     hl_gpu_restore_capture(gpu, mode);
 }

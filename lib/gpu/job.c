@@ -46,8 +46,8 @@ struct hl_job hl_job_of(const struct hl_reduction *request)
     const struct hl_type *type = &hl_types[request->type];
     bool is_signed = type->class != HL_UNSIGNED;
     bool skip_nan = request->flags & HIPLAUNCH_SKIP_NAN;
-
-    return (struct hl_job){
+    enum hl_family family = hl_job_family(request);
+    struct hl_job job = {
         .x = request->x,
         .y = request->y,
         .n = request->n,
@@ -57,9 +57,13 @@ struct hl_job hl_job_of(const struct hl_reduction *request)
         .flags = request->flags,
         .sign = (uint64_t)is_signed << (8 * type->size - 1),
         .infinity = type->infinity,
-        .order = {hl_order_of(type->size, is_signed, type->infinity, plans[request->op].pick, skip_nan),
-                  hl_order_of(type->size, is_signed, type->infinity, HL_PICK_LARGEST, skip_nan)},
     };
+
+    if (family == HL_FAMILY_extreme || family == HL_FAMILY_position) {
+        job.order[0] = hl_order_of(type->size, is_signed, type->infinity, plans[request->op].pick, skip_nan);
+        job.order[1] = hl_order_of(type->size, is_signed, type->infinity, HL_PICK_LARGEST, skip_nan);
+    }
+    return job;
 }
 
 hiplaunch_status hl_job_launch(hiplaunch_stream *stream, const struct hl_capture *capture,

@@ -10,7 +10,6 @@ static inline uint64_t hl_divide_up(uint64_t total, uint64_t part)
     return total / part + (total % part != 0);
 }
 
-/* The family of the request's flat kernel. Adding an hl_shape gives that of another shape. */
 enum hl_family hl_job_family(const struct hl_reduction *request);
 
 struct hl_job hl_job_of(const struct hl_reduction *request);

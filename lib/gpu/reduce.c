@@ -58,7 +58,7 @@ hiplaunch_status hl_gpu_reduce(hiplaunch_stream *stream, const struct hl_reducti
     hiplaunch_status status = check_pointers(gpu, request);
 
     if (!status)
-        status = hl_builtin_get(gpu, hl_job_family(request), request->type, &kernel);
+        status = hl_builtin_get(gpu, hl_job_family(request), HL_FLAT, request->type, &kernel);
     if (!status && request->flags & HIPLAUNCH_RESULT_HOST)
         status = hl_job_open_mailbox(stream, accumulates ? request->result : NULL, &mailbox);
     if (status)
@@ -83,7 +83,7 @@ hiplaunch_status hl_gpu_round(hiplaunch_stream *stream, const struct hl_rounding
     if (!status)
         status = hl_job_check_side(gpu, "result", request->result, bytes, request->flags);
     if (!status)
-        status = hl_builtin_get(gpu, HL_FAMILY_round, request->type, &kernel);
+        status = hl_builtin_get(gpu, HL_FAMILY_round, HL_FLAT, request->type, &kernel);
     if (!status && request->flags & HIPLAUNCH_RESULT_HOST)
         status = hl_job_open_mailbox(stream, request->sum, &mailbox);
     if (status)

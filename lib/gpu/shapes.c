@@ -19,7 +19,7 @@ static uint32_t within(uint64_t wanted, uint32_t most)
 static hiplaunch_status run_strided(const struct call *call, enum hl_family family, struct hl_shaped_job *shaped)
 {
     const struct hl_builtin *kernel = NULL;
-    hiplaunch_status status = hl_builtin_get(call->gpu, family, call->request->type, &kernel);
+    hiplaunch_status status = hl_builtin_get(call->gpu, family, HL_STRIDED, call->request->type, &kernel);
     struct hl_machine machine = {
         .threads = kernel->resident_blocks * HL_BLOCK_THREADS,
         .warp_size = (uint32_t)call->gpu->properties.warp_size,
@@ -47,7 +47,7 @@ static hiplaunch_status run_segments(const struct call *call, enum hl_family fam
     enum { LEAST_WORK = 4096, MOST_BLOCKS = HL_MOST_WARPS / (HL_BLOCK_THREADS / 32) };
     uint64_t work = (uint64_t)shaped->job.n + HL_SEGMENT_WEIGHT * (uint64_t)shaped->layout.results;
     const struct hl_builtin *kernel = NULL;
-    hiplaunch_status status = hl_builtin_get(call->gpu, family, call->request->type, &kernel);
+    hiplaunch_status status = hl_builtin_get(call->gpu, family, HL_SEGMENTS, call->request->type, &kernel);
 
     if (status)
         return status;
@@ -61,7 +61,7 @@ static hiplaunch_status run_exact(const struct call *call, struct hl_shaped_job 
     uint64_t longest = (uint64_t)(shaped->segmented ? shaped->job.n : shaped->layout.length);
     const struct hl_builtin *kernel = NULL;
     hiplaunch_status status =
-        hl_builtin_get(call->gpu, hl_job_family(call->request) + HL_STRIDED, call->request->type, &kernel);
+        hl_builtin_get(call->gpu, hl_job_family(call->request), HL_STRIDED, call->request->type, &kernel);
     uint32_t teams;
 
     if (status)
@@ -82,17 +82,17 @@ static hiplaunch_status run(const struct call *call, struct hl_shaped_job shaped
 {
     const struct hl_reduction *request = call->request;
     bool exact = request->flags & HIPLAUNCH_EXACT;
-    enum hl_family family = hl_job_family(request) + HL_STRIDED;
+    enum hl_family family = hl_job_family(request);
     hiplaunch_status status;
 
     if (request->flags & HIPLAUNCH_ACCUMULATE || (exact && request->y))
         return run_exact(call, &shaped);
     if (exact)
-        family = request->op == HIPLAUNCH_NRM2 ? HL_FAMILY_quick_norm_strided : HL_FAMILY_quick_sum_strided;
+        family = request->op == HIPLAUNCH_NRM2 ? HL_FAMILY_quick_norm : HL_FAMILY_quick_sum;
     if (!shaped.segmented)
         shaped.job.n = shaped.layout.results * shaped.layout.length;
     if (shaped.segmented || has_long_dense_rows(&shaped.layout))
-        status = run_segments(call, family + HL_SEGMENTS - HL_STRIDED, &shaped);
+        status = run_segments(call, family, &shaped);
     else
         status = run_strided(call, family, &shaped);
     shaped.repairs = true;
