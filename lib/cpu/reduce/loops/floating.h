@@ -50,6 +50,7 @@ INLINE vbits add_terms(enum hl_term term, hiplaunch_type type, vbits sum, vbits 
 
 INLINE vdouble sum_float_block(enum hl_term term, hiplaunch_type type, struct inputs inputs, size_t first, size_t end)
 {
+    const size_t vectors = floats_in_group(type);
     vfloat sums[VECTORS] = {{0}};
 
     for (size_t g = first; g < end; g++) {
@@ -57,7 +58,7 @@ INLINE vdouble sum_float_block(enum hl_term term, hiplaunch_type type, struct in
         const unsigned char *y = group_at(inputs.y, g);
 
         UNROLLED
-        for (size_t i = 0; i < floats_in_group(type); i++)
+        for (size_t i = 0; i < vectors; i++)
             sums[i % VECTORS] =
                 add_float_terms(term, sums[i % VECTORS], load_floats(type, x, i), load_floats(type, y, i));
     }
