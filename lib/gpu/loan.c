@@ -4,8 +4,6 @@
 
 #include <hiplaunch/detail/scratch.h>
 
-#include <string.h>
-
 _Static_assert(offsetof(struct hl_mailbox, accumulator) == 0 &&
                    sizeof(hiplaunch_accumulator) >= HIPLAUNCH_LOAN_MOST_RESULT_BYTES_,
                "a result on its way to the host lies in the mailbox's accumulator, aligned as an allocation is");
@@ -40,15 +38,13 @@ hiplaunch_status hl_gpu_lend_scratch(hiplaunch_stream *stream, const struct hipl
     if (!status)
         status = hl_scratch_get(stream, &capture, &scratch);
     if (!status && borrower->flags & HIPLAUNCH_RESULT_HOST)
-        status = hl_scratch_mailbox(stream, &mailbox);
+        status = hl_job_open_mailbox(stream, NULL, &mailbox);
     if (status)
         return status;
     loan = loan_of(scratch, mailbox ? &mailbox->accumulator : borrower->result);
     status = borrower->launch(borrower->context, &loan);
     if (status || !mailbox)
         return status;
-    status = hl_gpu_stream_synchronize(stream);
-    if (!status)
-        memcpy(borrower->result, loan.result, borrower->result_bytes);
-    return status;
+    return hl_job_collect(stream, &(struct hl_job){.result = loan.result, .complaint = &mailbox->immediate},
+                          borrower->result, borrower->result_bytes);
 }
