@@ -194,3 +194,19 @@ TEST(a_product_comes_back_from_far_out_of_range)
     expect_within(HIPLAUNCH_PROD, &x, NULL, 0, &(struct expected){-3, 0});
     array_close(&x);
 }
+
+/* The product of a pair may overflow, be subnormal, or be just short of either. The next pair undoes it. */
+TEST(a_product_survives_neighbours_at_the_ends_of_the_range)
+{
+    struct array x = filled(HIPLAUNCH_F64, 1000, 1);
+
+    for (int64_t i = 0; i < x.n; i += 4) {
+        int exponent = (490 + (int)random_below(60)) * (random_below(2) ? 1 : -1);
+
+        for (int64_t k = 0; k < 4; k++)
+            array_set(&x, i + k, ldexpl(0.75L + random_unit() / 2, k < 2 ? exponent : -exponent));
+    }
+    array_upload(&x);
+    check(HIPLAUNCH_PROD, &x, NULL, 0);
+    array_close(&x);
+}

@@ -9,38 +9,44 @@ struct product : reader_of<typename Format::bits, 1, HL_LOADS / 2, HL_QUAD> {
     using bits = typename Format::bits;
     using partial = hl_product;
 
-    /* This many factors cannot take a double out of its normal range. */
-    static constexpr int safe_factors = std::is_same_v<Format, f64> ? 1 : std::is_same_v<Format, f16> ? 8 : 4;
+    static constexpr bool is_double = std::is_same_v<Format, f64>;
+    /* This many narrower factors cannot take a double out of its normal range. A pair of doubles is tested. */
+    static constexpr int grouped = is_double ? 2 : std::is_same_v<Format, f16> ? 8 : 4;
 
     hl_product running = {1, 0};
 
     HL_INLINE double factor(bits x) const { return widened(value_or<Format>(this->job, x, 1)); }
 
+    /* The outcome is neither subnormal nor an overflow, so only its high word needs attention. */
     HL_INLINE void multiply(double factors)
     {
-        if constexpr (std::is_same_v<Format, f64>) {
-            running = merge(running, hl_product_of(factors));
-        } else {
-            /* With no subnormal to think of, only the high word needs attention. */
-            const u64 pattern = hl_double_bits(running.fraction * factors);
-            const auto high = static_cast<u32>(pattern >> 32);
-            const u32 biased = high >> 20 & 0x7ff;
-            const i32 exponent = biased - 1 < 0x7fe ? static_cast<i32>(biased) - 1023 : 0;
+        const u64 pattern = hl_double_bits(running.fraction * factors);
+        const auto high = static_cast<u32>(pattern >> 32);
+        const u32 biased = high >> 20 & 0x7ff;
+        const i32 exponent = biased - 1 < 0x7fe ? static_cast<i32>(biased) - 1023 : 0;
 
-            running.fraction = hl_bits_double(u64{high - (static_cast<u32>(exponent) << 20)} << 32 | u32(pattern));
-            running.exponent += exponent;
-        }
+        running.fraction = hl_bits_double(u64{high - (static_cast<u32>(exponent) << 20)} << 32 | u32(pattern));
+        running.exponent += exponent;
     }
 
-    HL_INLINE void add(bits x, i64) { multiply(factor(x)); }
-
-    HL_INLINE void add(pack<bits> x, i64)
+    HL_INLINE void add(bits x, i64)
     {
-        unrolled<x.size / safe_factors>([&](int group) {
+        if constexpr (is_double)
+            running = merge(running, hl_product_of(factor(x)));
+        else
+            multiply(factor(x));
+    }
+
+    HL_INLINE void add(pack<bits> x, i64 first)
+    {
+        unrolled<x.size / grouped>([&](int group) {
             double in_group = 1;
 
-            unrolled<safe_factors>([&](int i) { in_group *= factor(x[group * safe_factors + i]); });
-            multiply(in_group);
+            unrolled<grouped>([&](int i) { in_group *= factor(x[group * grouped + i]); });
+            if (is_double && !(__builtin_fabs(in_group) >= 0x1p-1000 && __builtin_fabs(in_group) <= 0x1p1000))
+                add_each(*this, x, first);
+            else
+                multiply(in_group);
         });
     }
 
