@@ -2,6 +2,7 @@
 /* Segments of every pattern of lengths, and offsets that are bad. */
 #include "reduce/shape.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -118,6 +119,28 @@ LOOP_TEST(random_segments_match_the_reference, TYPES)
         draw(&segments, n, (enum contents)((round + _i) % CONTENTS_COUNT));
         cut(&segments, (enum pattern)((round + _i) % PATTERNS), 1 + random_length(n));
         shape_check_every_op(&segments.shape, random_flags());
+    }
+    shape_close(&segments.shape);
+}
+
+/* Nearly all of the squares cancel. Three of the levels are powers of two, with their neighbours at two spacings. */
+LOOP_TEST(variances_of_neighbouring_floats_are_right, 5)
+{
+    static const long double levels[] = {1, -0x1p60, 0x1p-30, 16777213, FLT_MAX};
+    const uint64_t level = encode(HIPLAUNCH_F32, levels[_i]);
+    struct segments segments = open_segments(HIPLAUNCH_F32, effort(30000, 4000));
+    struct array *x = &segments.shape.x;
+
+    for (int64_t scale = 5; scale < 1000; scale *= 3) {
+        array_shape(x, segments.most, (int64_t)random_below(64));
+        for (int64_t i = 0; i < x->n; i++) {
+            /* A step from the largest float would make the variance overflow. */
+            bool steps = levels[_i] < FLT_MAX && random_below((uint64_t)scale) < 2;
+
+            array_set_bits(x, i, random_below(20) ? level + (steps ? random_below(3) - 1 : 0) : random_nan(x->type));
+        }
+        cut(&segments, UP_TO_A_LENGTH, scale);
+        shape_check(&segments.shape, HIPLAUNCH_MEAN_VAR, HIPLAUNCH_SKIP_NAN);
     }
     shape_close(&segments.shape);
 }

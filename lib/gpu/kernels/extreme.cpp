@@ -11,8 +11,6 @@ struct extreme : reader_of<Bits> {
         word_for<Bits> first, second;
     };
 
-    static constexpr bool ignores_repeats = true;
-
     const bool both = this->job.op == HIPLAUNCH_MINMAX;
     partial best = {0, 0};
 
@@ -24,6 +22,11 @@ struct extreme : reader_of<Bits> {
 
         best.first = larger<word_for<Bits>>(best.first, static_cast<Bits>(in_order + order.offset));
         best.second = larger<word_for<Bits>>(best.second, static_cast<Bits>(~in_order + order.offset));
+    }
+
+    HL_INLINE void add(quad<Bits> x, i64, int)
+    {
+        unrolled<HL_QUAD>([&](int k) { add(x.element[k], 0); });
     }
 
     HL_INLINE void add(pack<Bits> x, i64)

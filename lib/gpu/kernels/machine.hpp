@@ -76,13 +76,23 @@ HL_INLINE u32x4 load_streaming(const void *from)
 #endif
 }
 
-/* The pack is in shared memory after this thread's next wait_for_copies(). */
+/* The same into shared memory, where it is after this thread's next wait_for_copies(). */
 HL_INLINE void copy_to_shared(u32x4 *to, const void *from)
 {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     const auto address = static_cast<u32>(reinterpret_cast<uintptr_t>((__attribute__((address_space(3))) u32x4 *)to));
+#if __CUDA_ARCH__ >= 900
+    u64 policy;
 
+    asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
+    asm volatile("cp.async.cg.shared.global.L2::cache_hint [%0], [%1], 16, %2;"
+                 :
+                 : "r"(address), "l"(from), "l"(policy)
+                 : "memory");
+#else
+    /* A policy needs newer PTX than the oldest drivers for these GPUs take. */
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "r"(address), "l"(from) : "memory");
+#endif
 #else
     *to = load_streaming(from);
 #endif

@@ -9,6 +9,12 @@
  *     void restart()                 forgets that; only segments need it
  *     partial merge(a, b)
  *     void finish(partial, output)   writes a result; one thread calls it
+ *
+ * To be quicker, it may also have:
+ *
+ *     void add(quad, index, step)    for four elements of strided input (run.hpp)
+ *     when_short                     another op, with the same results, for short segments (tile.hpp)
+ *     partial to_extend(partial)     there, readies a lane's total for others to be merged after it
  */
 #ifndef HL_GPU_KERNELS_OP_HPP
 #define HL_GPU_KERNELS_OP_HPP

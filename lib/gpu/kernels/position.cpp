@@ -25,6 +25,21 @@ struct position : reader_of<Bits, 1, HL_LOADS, HL_RUN_LOADS / 2> {
     HL_INLINE void add(Bits x, i64 index) { offer(key_of(this->job.order[0], x), index); }
     HL_INLINE void add(pack<Bits> x, i64 first) { offer(largest_key(this->job.order[0], x), first); }
 
+    /* One index of 64 bits for the four. */
+    HL_INLINE void add(quad<Bits> x, i64 index, int step)
+    {
+        int better = HL_QUAD;
+
+        unrolled<HL_QUAD>([&](int k) {
+            const word_for<Bits> key = key_of(this->job.order[0], x.element[k]);
+
+            if (key > best.key)
+                best.key = key, better = k;
+        });
+        if (opaque(better) < HL_QUAD)
+            best.index = index + better * step;
+    }
+
     HL_INLINE partial total() const { return best; }
     HL_INLINE void restart() { best = {}; }
 

@@ -11,10 +11,10 @@
 namespace hl {
 
 /* One lane's elements. */
-template <class Bits, class Step>
+template <class Bits>
 struct lane_run {
     const Bits *x, *y;
-    Step x_step, y_step; /* from one to the next */
+    i64 x_step, y_step; /* from one to the next */
     i64 index;
     int index_step;
     int count;
@@ -31,8 +31,7 @@ struct quad {
     Bits element[HL_QUAD];
 
     /* Those past the count are zero. */
-    template <class Step>
-    HL_INLINE void load(const Bits *&from, Step step, int count)
+    HL_INLINE void load(const Bits *&from, i64 step, int count)
     {
         unrolled<HL_QUAD>([&](int k) {
             element[k] = k < count ? load_global(from) : 0;
@@ -43,17 +42,20 @@ struct quad {
     HL_INLINE pack<Bits> as_pack() const { return {u32x4{element[0], element[1], element[2], element[3]}}; }
 };
 
+template <class Op>
+concept takes_quads = requires(Op op, quad<typename Op::bits> x) { op.add(x, i64{}, 0); };
+
 template <class Op, class Bits>
 HL_INLINE void add_quad(Op &op, quad<Bits> x, quad<Bits> y, i64 index, int index_step, int count)
 {
+    if constexpr (takes_quads<Op>) {
+        if (count >= HL_QUAD)
+            return op.add(x, index, index_step);
+    }
     if constexpr (Op::ignores_zero && sizeof(Bits) == sizeof(u32) && Op::operands == 1) {
         op.add(x.as_pack(), index);
-    } else if constexpr (Op::ignores_repeats) {
-        /* One branch for the quad, in place of one for each element. */
-        if (count > 0)
-            unrolled<HL_QUAD>([&](int k) { op.add(k < count ? x.element[k] : x.element[0], index + k * index_step); });
     } else {
-        unrolled<HL_QUAD>([&](int k) __attribute__((always_inline)) {
+        unrolled<HL_QUAD - takes_quads<Op>>([&](int k) __attribute__((always_inline)) {
             if (!Op::ignores_zero && k >= count)
                 return;
             if constexpr (Op::operands == 2)
@@ -65,10 +67,10 @@ HL_INLINE void add_quad(Op &op, quad<Bits> x, quad<Bits> y, i64 index, int index
 }
 
 /* `quads` is the same for the whole warp, and enough for each lane. All of a round's loads come before their use. */
-template <class Step, class Op>
-HL_INLINE void add_run(Op &op, lane_run<typename Op::bits, Step> run, int quads)
+template <int Loads, class Op>
+HL_INLINE void add_run(Op &op, lane_run<typename Op::bits> run, int quads)
 {
-    constexpr int in_round = Op::run_loads / HL_QUAD;
+    constexpr int in_round = Loads / HL_QUAD;
 
     HL_ROLLED
     for (; quads > 0; quads -= in_round) {
@@ -87,9 +89,9 @@ HL_INLINE void add_run(Op &op, lane_run<typename Op::bits, Step> run, int quads)
             add_quad(op, x[q], y[q], run.index, run.index_step, run.count - q * HL_QUAD);
             run.index += HL_QUAD * run.index_step;
         });
-        if constexpr (Op::run_loads == HL_RUN_LOADS)
+        if constexpr (Loads == HL_RUN_LOADS)
             return;
-        run.count -= Op::run_loads;
+        run.count -= Loads;
     }
 }
 

@@ -14,10 +14,22 @@
 namespace hl {
 
 template <class Op>
+struct short_form {
+    using type = Op;
+};
+
+template <class Op>
+    requires requires { typename Op::when_short; }
+struct short_form<Op> {
+    using type = typename Op::when_short;
+};
+
+template <class Op>
 class segments {
     using bits = typename Op::bits;
     using partial = typename Op::partial;
     using chunk = pack<bits>;
+    using tiles = tile<typename short_form<Op>::type>;
 
     static constexpr int pack_loads = Op::run_loads > HL_QUAD ? 4 : 2;
 
@@ -26,8 +38,9 @@ public:
     struct state {
         i64 first_offset, last_offset;
         i64 start, stretch; /* on the path */
+        i64 first_segment;
         i64 shared_segment; /* where the next stretch starts: a segment, or their count */
-        typename tile<Op>::state of_tile;
+        typename tiles::state of_tile;
     };
 
 private:
@@ -116,8 +129,8 @@ private:
             op.finish(value, {result_at(shaped, segment), length, x + of.begin, of.begin});
     }
 
-    /* Finds this warp's stretch. Returns the segment in which it starts, or -1 if it has none. */
-    HL_INLINE i64 take_stretch() const
+    /* Finds this warp's stretch. Returns whether it has one. */
+    HL_INLINE bool take_stretch() const
     {
         const i64 first_offset = offset[0], last_offset = offset[offset.count];
         const offsets ends{shaped, first_offset, last_offset};
@@ -125,7 +138,7 @@ private:
         if (!ends.ends_are_sound()) {
             if (blockIdx.x == 0 && threadIdx.x == 0)
                 ends.complain_of_ends();
-            return -1;
+            return false;
         }
 
         const i64 path = ends.position(ends.count, last_offset);
@@ -133,7 +146,7 @@ private:
         const i64 start = warp() * stretch;
 
         if (start >= path)
-            return -1;
+            return false;
 
         const int lane = lane_now();
         const i64 found = ends.find(lane < warpSize / 2 ? start : start + stretch);
@@ -143,8 +156,10 @@ private:
             ours.start = start, ours.stretch = stretch;
             ours.shared_segment = start + stretch >= path ? ends.count : found;
         }
+        if (lane == 0)
+            ours.first_segment = start == 0 ? 0 : found;
         __syncwarp();
-        return start == 0 ? 0 : __shfl(found, 0);
+        return true;
     }
 
 public:
@@ -152,14 +167,17 @@ public:
 
     HL_INLINE void run() const
     {
-        tile<Op>(shaped, ours.of_tile).clear_marks();
+        tiles(shaped, ours.of_tile).clear_marks();
+        if (!take_stretch())
+            return;
 
-        i64 segment = take_stretch();
+        /* The segment that is shared with the next warp comes first, so that the kernel does not end on its join. */
+        i64 segment = ours.shared_segment < offset.count ? ours.shared_segment : ours.first_segment;
 
-        if (segment < 0)
+        if (segment >= offset.count)
             return;
         HL_ROLLED
-        while (segment <= ours.shared_segment && segment < offset.count) {
+        do {
             const bounds of = bounds_of(shaped, segment);
 
             if (!offset.is_sound(of.begin, of.end)) {
@@ -167,14 +185,14 @@ public:
                     offset.complain_of_pair(segment, of.begin, of.end);
                 return;
             }
-            if (of.end - of.begin > tile<Op>::longest()) {
-                reduce_long(segment++, of);
+            if (of.end - of.begin > tiles::longest()) {
+                reduce_long(segment, of);
+            } else if (segment != ours.shared_segment) {
+                segment = tiles(shaped, ours.of_tile).reduce(segment, of.begin, ours.shared_segment, ours.last_offset);
                 continue;
             }
-            if (segment == ours.shared_segment)
-                return;
-            segment = tile<Op>(shaped, ours.of_tile).reduce(segment, of.begin, ours.shared_segment, ours.last_offset);
-        }
+            segment = segment == ours.shared_segment ? ours.first_segment : segment + 1;
+        } while (segment < ours.shared_segment);
     }
 };
 

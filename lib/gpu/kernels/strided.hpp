@@ -19,6 +19,9 @@ class strided {
     using bits = typename Op::bits;
     using partial = typename Op::partial;
 
+    /* Taking quads leaves an op the registers for the most loads. Short runs would pay for them, and not use them. */
+    static constexpr int long_loads = takes_quads<Op> ? reader_of<bits>::run_loads : Op::run_loads;
+
     const hl_shaped_job &shaped;
     const hl_layout &layout = shaped.layout;
     const hl_sharing &sharing = shaped.sharing;
@@ -56,12 +59,12 @@ class strided {
         while (run < sharing.runs) {
             const i64 first = piece * piece_size + lane;
 
-            add_run<i64>(op,
-                         {x + hl_layout_run(&layout, run) + first * inner.stride,
-                          Op::operands == 2 ? y + first * layout.y_stride : y, lanes * inner.stride,
-                          lanes * layout.y_stride, run * inner.extent + first, lanes,
-                          share_of(static_cast<int>(smaller<i64>(inner.extent - first, piece_size)), shift)},
-                         quads());
+            add_run<long_loads>(op,
+                                {x + hl_layout_run(&layout, run) + first * inner.stride,
+                                 Op::operands == 2 ? y + first * layout.y_stride : y, lanes * inner.stride,
+                                 lanes * layout.y_stride, run * inner.extent + first, lanes,
+                                 share_of(static_cast<int>(smaller<i64>(inner.extent - first, piece_size)), shift)},
+                                quads());
             run += run_step, piece += piece_step;
             if (piece >= sharing.pieces)
                 run++, piece -= sharing.pieces;
@@ -97,7 +100,8 @@ public:
 
             if (sharing.ahead && left > sharing.ahead)
                 prefetch(x + to_fetch);
-            add_run<i64>(op, {x, nullptr, lanes * inner.stride, 0, lane, lanes, left > 0 ? count : 0}, quads());
+            add_run<Op::run_loads>(op, {x, nullptr, lanes * inner.stride, 0, lane, lanes, left > 0 ? count : 0},
+                                   quads());
 
             const partial value = merge_lanes(op, op.total(), lanes);
 

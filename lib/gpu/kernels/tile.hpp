@@ -30,6 +30,8 @@ class tile {
 
     /* A lane finishes up to this many segments. A mark is one byte, which 4 for each of 64 lanes would overflow. */
     static constexpr int rounds = HIPLAUNCH_WARP_SIZE_MAX * strip > 512 ? 3 : strip / 4;
+    /* Offsets are loaded for this many rounds at once. Each further load is a wait, and each unused one a waste. */
+    static constexpr int rounds_loaded = rounds % 2 ? rounds : 2;
     /* The mark 0 is none. Two slots take what lies before the first segment, and after the last that ends here. */
     static constexpr int unwanted = 1, still_open = 2, first_slot = 3;
 
@@ -145,30 +147,32 @@ private:
     /* Takes segments, and stops at one that is long, has bad offsets, ends past the tile or `limit`, or has no slot. */
     HL_INLINE progress mark_ends(i64 segment, int most, i64 start, int first_begin, int limit) const
     {
-        stored_offset next = load_end(segment, lane, most);
         int begin = first_begin;
 
         HL_ROLLED
-        for (int count = 0; count < rounds * warpSize; count += warpSize) {
-            const int nth = count + lane;
-            const int end = nth < most ? end_in_tile(next, nth, start, first_begin) : far;
+        for (int count = 0; count < rounds * warpSize;) {
+            stored_offset ends[rounds_loaded];
 
-            next = load_end(segment, nth + warpSize, most);
+            unrolled<rounds_loaded>([&](int i) { ends[i] = load_end(segment, count + i * warpSize + lane, most); });
+            for (const stored_offset stored : ends) {
+                const int nth = count + lane;
+                const int end = nth < most ? end_in_tile(stored, nth, start, first_begin) : far;
+                const int rotated = __shfl(end, (lane - 1) & (warpSize - 1));
+                const auto length = static_cast<u32>(end - (lane ? rotated : begin));
+                const bool suits = length <= static_cast<u32>(longest()) && end <= limit;
+                const u64 misfits = __ballot(!suits || end > size());
+                const int taken = misfits ? __builtin_ctzll(misfits) : warpSize;
 
-            const int rotated = __shfl(end, (lane - 1) & (warpSize - 1));
-            const auto length = static_cast<u32>(end - (lane ? rotated : begin));
-            const bool suits = length <= static_cast<u32>(longest()) && end <= limit;
-            const u64 misfits = __ballot(!suits || end > size());
-            const int taken = misfits ? __builtin_ctzll(misfits) : warpSize;
-
-            if (lane < taken) {
-                ours.offset[nth + 1] = static_cast<int16_t>(end);
-                if (length)
-                    mark(end - 1, slot_of(nth));
+                if (lane < taken) {
+                    ours.offset[nth + 1] = static_cast<int16_t>(end);
+                    if (length)
+                        mark(end - 1, slot_of(nth));
+                }
+                if (misfits)
+                    return {count + taken, __any(lane == taken && suits) != 0};
+                begin = rotated;
+                count += warpSize;
             }
-            if (misfits)
-                return {count + taken, __any(lane == taken && suits) != 0};
-            begin = rotated;
         }
         return {rounds * warpSize, false};
     }
@@ -182,6 +186,8 @@ private:
 
         if (lane == 0)
             rest = ours.carried;
+        if constexpr (requires { op.to_extend(rest); })
+            rest = op.to_extend(rest);
         HL_ROLLED
         for (int distance = 1; __any(reach >= distance); distance *= 2) {
             const partial earlier = __shfl_up(rest, distance);

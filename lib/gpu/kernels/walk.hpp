@@ -27,8 +27,6 @@ struct reader_of {
         (sizeof(Bits) == 8 && RunLoads == HL_RUN_LOADS ? RunLoads / 2 : RunLoads) / Operands;
     /* An op that sets this may be given zeros for elements that are not there. */
     static constexpr bool ignores_zero = false;
-    /* One that sets this may be given an element again. */
-    static constexpr bool ignores_repeats = false;
 
     const hl_job &job;
 };
