@@ -3,6 +3,8 @@
 #ifndef HL_REDUCE_LAYOUT_H
 #define HL_REDUCE_LAYOUT_H
 
+#include "reduce/rolled.h"
+
 #include <hiplaunch/shapes.h>
 
 struct hl_kept_axis {
@@ -39,6 +41,7 @@ static inline struct hl_origin hl_layout_origin(const struct hl_layout *layout, 
     uint32_t last = layout->kept_rank - 1;
     uint64_t left = (uint64_t)nth;
 
+    HL_ROLLED
     for (uint32_t i = 0; i < last; i++) {
         uint64_t above = left / (uint64_t)layout->kept[i].extent;
         int64_t at = (int64_t)(left - above * (uint64_t)layout->kept[i].extent);
@@ -59,6 +62,7 @@ static inline int64_t hl_layout_run(const struct hl_layout *layout, int64_t nth)
     uint64_t left = (uint64_t)nth;
     int64_t element = 0;
 
+    HL_ROLLED
     for (uint32_t i = 1; i < last; i++) {
         uint64_t above = left / (uint64_t)layout->reduced[i].extent;
 

@@ -14,18 +14,12 @@
 #include "reduce/accumulator.h"
 #include "reduce/moments.h"
 #include "reduce/product.h"
+#include "reduce/rolled.h"
 #ifdef HIPLAUNCH_TARGET_FREESTANDING_
 #pragma clang force_cuda_host_device end
 #endif
 
 #define HL_INLINE __device__ __forceinline__
-
-/* Before a loop that must not be unrolled, which would cost registers and size. */
-#ifdef __clang__
-#define HL_ROLLED _Pragma("unroll 1")
-#else
-#define HL_ROLLED
-#endif
 
 namespace hl {
 
