@@ -66,6 +66,22 @@ check_built() {
     done
 }
 
+entries_of() {
+    awk -F '[ (]' '$2 == ".entry" { print $3 }' "$1"
+}
+
+# What is embedded of a file of PTX is a module for each of its kernels. The first family's are assembled too.
+check_pieces() {
+    local whole kernel
+    for whole in "${families[@]/%.embed.c/.$1.ptx}"; do
+        for kernel in $(entries_of "$whole"); do
+            [ "$(entries_of "$whole.$kernel")" = "$kernel" ] || fail "$whole.$kernel does not hold just that kernel"
+            [[ $whole != "${families[0]%.embed.c}".* || " $PTXAS_TARGETS " != *" $1 "* ]] ||
+                $PTXAS "-arch=$1" "$whole.$kernel" -o piece.cubin
+        done
+    done
+}
+
 [ -z "$AMD_TARGETS" ] || try_bad_amd_code
 [ -z "$NVIDIA_TARGETS" ] || try_bad_nvidia_code
 [ -z "$NVIDIA_TARGETS" ] || [ -n "$PTXAS_TARGETS" ] || echo "skipped: NVIDIA's spills and shared memory need ptxas"
@@ -77,4 +93,7 @@ check_built() {
     check_built cubin $PTXAS_TARGETS
 } >found
 [ ! -s found ] || fail "$(cat found)"
+for target in $NVIDIA_TARGETS; do
+    check_pieces "$target"
+done
 echo "checked ${#families[@]} families for $AMD_TARGETS $NVIDIA_TARGETS"
