@@ -12,44 +12,25 @@
 
 namespace hl {
 
-/* An offset of either width, on its way from memory: nothing waits for it until its value is asked for. */
-struct stored_offset {
-    u32 low, high;
-
-    /* That of the nth segment after one. */
-    static HL_INLINE stored_offset load(const hl_shaped_job &shaped, i64 segment, u32 nth = 0)
-    {
-        const char *const first = static_cast<const char *>(shaped.offsets) + segment * shaped.offset_bytes;
-        const char *const at = first + u64{nth} * shaped.offset_bytes;
-
-        if (shaped.offset_bytes == sizeof(i32))
-            return {load_global(reinterpret_cast<const u32 *>(at)), 0};
-        return bit_cast<stored_offset>(load_global(reinterpret_cast<const u64 *>(at)));
-    }
-
-    HL_INLINE i64 value(const hl_shaped_job &shaped) const
-    {
-        return shaped.offset_bytes == sizeof(i64) ? static_cast<i64>(u64{high} << 32 | low) : static_cast<i32>(low);
-    }
-};
-
-HL_INLINE i64 offset_of(const hl_shaped_job &shaped, i64 segment)
-{
-    return shaped.offsets ? stored_offset::load(shaped, segment).value(shaped) : segment * shaped.layout.length;
-}
-
 struct bounds {
     i64 begin, end;
 };
 
-HL_INLINE bounds bounds_of(const hl_shaped_job &shaped, i64 segment)
+template <class Offset>
+HL_INLINE bounds load_bounds(const hl_shaped_job &shaped, i64 segment, i64 count)
+{
+    const Offset *const at = static_cast<const Offset *>(shaped.offsets) + segment;
+
+    return {load_global(at), load_global(at + count)};
+}
+
+/* Of some segments in a row. Asking for the two offsets together lets their loads overlap. */
+HL_INLINE bounds bounds_of(const hl_shaped_job &shaped, i64 segment, i64 count = 1)
 {
     if (!shaped.offsets)
-        return {segment * shaped.layout.length, (segment + 1) * shaped.layout.length};
-
-    const stored_offset begin = stored_offset::load(shaped, segment), end = stored_offset::load(shaped, segment, 1);
-
-    return {begin.value(shaped), end.value(shaped)};
+        return {segment * shaped.layout.length, (segment + count) * shaped.layout.length};
+    return shaped.offset_bytes == sizeof(i32) ? load_bounds<i32>(shaped, segment, count)
+                                              : load_bounds<i64>(shaped, segment, count);
 }
 
 struct offsets {
@@ -58,8 +39,6 @@ struct offsets {
     const hl_shaped_job &shaped;
     const i64 &first, &last; /* the first offset and the last, wherever the kernel keeps them */
     const i64 &count = shaped.layout.results;
-
-    HL_INLINE i64 operator[](i64 segment) const { return offset_of(shaped, segment); }
 
     HL_INLINE bool ends_are_sound() const { return 0 <= first && first <= last && last <= shaped.job.n; }
     HL_INLINE bool is_sound(i64 begin, i64 end) const { return first <= begin && begin <= end && end <= last; }
@@ -91,7 +70,7 @@ struct offsets {
             const i64 from = guesses > 0 ? larger(smaller(guess - ways / 2, high - ways), low) : low;
             const i64 step = guesses > 0 ? 1 : (high - low + ways - 1) / ways;
             const i64 probe = smaller(from + way * step, high - 1);
-            const i64 gap = wanted - position(probe, smaller(larger((*this)[probe], first), last));
+            const i64 gap = wanted - position(probe, smaller(larger(bounds_of(shaped, probe, 0).begin, first), last));
             const u64 votes = __ballot(gap >= 0 || probe == low) >> half & ((u64{1} << ways) - 1);
             const int passed = votes ? 64 - __builtin_clzll(votes) : 0;
 

@@ -43,10 +43,10 @@ struct product : reader_of<typename Format::bits, 1, HL_LOADS / 2, HL_QUAD> {
             double in_group = 1;
 
             unrolled<grouped>([&](int i) { in_group *= factor(x[group * grouped + i]); });
-            if (is_double && !(__builtin_fabs(in_group) >= 0x1p-1000 && __builtin_fabs(in_group) <= 0x1p1000))
-                add_each(*this, x, first);
-            else
+            if (!is_double || (__builtin_fabs(in_group) >= 0x1p-1000 && __builtin_fabs(in_group) <= 0x1p1000))
                 multiply(in_group);
+            else
+                add_each(*this, x, first);
         });
     }
 

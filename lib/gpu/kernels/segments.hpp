@@ -132,7 +132,7 @@ private:
     /* Finds this warp's stretch. Returns whether it has one. */
     HL_INLINE bool take_stretch() const
     {
-        const i64 first_offset = offset[0], last_offset = offset[offset.count];
+        const auto [first_offset, last_offset] = bounds_of(shaped, 0, offset.count);
         const offsets ends{shaped, first_offset, last_offset};
 
         if (!ends.ends_are_sound()) {

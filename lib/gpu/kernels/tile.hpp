@@ -30,8 +30,6 @@ class tile {
 
     /* A lane finishes up to this many segments. A mark is one byte, which 4 for each of 64 lanes would overflow. */
     static constexpr int rounds = HIPLAUNCH_WARP_SIZE_MAX * strip > 512 ? 3 : strip / 4;
-    /* Offsets are loaded for this many rounds at once. Each further load is a wait, and each unused one a waste. */
-    static constexpr int rounds_loaded = rounds % 2 ? rounds : 2;
     /* The mark 0 is none. Two slots take what lies before the first segment, and after the last that ends here. */
     static constexpr int unwanted = 1, still_open = 2, first_slot = 3;
 
@@ -125,18 +123,36 @@ private:
         }
     }
 
-    /* The end of the nth segment, if it is one of `most`. Segments of one length have no offsets to load. */
-    HL_INLINE stored_offset load_end(i64 segment, int nth, int most) const
+    /* Of a lane's segments, from the tile's start. One that lies elsewhere is far past the tile. */
+    struct ends {
+        int of_round[rounds];
+    };
+
+    /* With no branch between the loads, so that they overlap. The last of `most` stands in for those after it. */
+    template <class Offset>
+    HL_INLINE ends load_ends(i64 segment, int most, i64 start) const
     {
-        return shaped.offsets && nth < most ? stored_offset::load(shaped, segment + 1, nth) : stored_offset{};
+        const Offset *const first = opaque(static_cast<const Offset *>(shaped.offsets) + segment + 1);
+        ends found;
+
+        unrolled<rounds>([&](int i) {
+            const i64 end = load_global(first + static_cast<u32>(smaller(lane + i * warpSize, most - 1)));
+
+            found.of_round[i] = static_cast<int>(smaller<u64>(static_cast<u64>(end) - static_cast<u64>(start), far));
+        });
+        return found;
     }
 
-    /* The same from the tile's start, or far past the tile if it lies elsewhere. */
-    HL_INLINE int end_in_tile(stored_offset stored, int nth, i64 start, int first_begin) const
+    HL_INLINE ends ends_from(i64 segment, int most, i64 start, int first_begin) const
     {
-        if (!shaped.offsets)
-            return first_begin + (nth + 1) * static_cast<int>(shaped.layout.length);
-        return static_cast<int>(smaller<u64>(static_cast<u64>(stored.value(shaped)) - static_cast<u64>(start), far));
+        const auto length = static_cast<int>(shaped.layout.length);
+        ends found;
+
+        if (shaped.offsets)
+            return shaped.offset_bytes == sizeof(i32) ? load_ends<i32>(segment, most, start)
+                                                      : load_ends<i64>(segment, most, start);
+        unrolled<rounds>([&](int i) { found.of_round[i] = first_begin + (lane + i * warpSize + 1) * length; });
+        return found;
     }
 
     struct progress {
@@ -147,34 +163,29 @@ private:
     /* Takes segments, and stops at one that is long, has bad offsets, ends past the tile or `limit`, or has no slot. */
     HL_INLINE progress mark_ends(i64 segment, int most, i64 start, int first_begin, int limit) const
     {
-        int begin = first_begin;
+        const ends found = ends_from(segment, most, start, first_begin);
+        int begin = first_begin, count = 0;
 
-        HL_ROLLED
-        for (int count = 0; count < rounds * warpSize;) {
-            stored_offset ends[rounds_loaded];
+        for (const int of_round : found.of_round) {
+            const int nth = count + lane;
+            const int end = nth < most ? of_round : far;
+            const int rotated = __shfl(end, (lane - 1) & (warpSize - 1));
+            const auto length = static_cast<u32>(end - (lane ? rotated : begin));
+            const bool suits = length <= static_cast<u32>(longest()) && end <= limit;
+            const u64 misfits = __ballot(!suits || end > size());
+            const int taken = misfits ? __builtin_ctzll(misfits) : warpSize;
 
-            unrolled<rounds_loaded>([&](int i) { ends[i] = load_end(segment, count + i * warpSize + lane, most); });
-            for (const stored_offset stored : ends) {
-                const int nth = count + lane;
-                const int end = nth < most ? end_in_tile(stored, nth, start, first_begin) : far;
-                const int rotated = __shfl(end, (lane - 1) & (warpSize - 1));
-                const auto length = static_cast<u32>(end - (lane ? rotated : begin));
-                const bool suits = length <= static_cast<u32>(longest()) && end <= limit;
-                const u64 misfits = __ballot(!suits || end > size());
-                const int taken = misfits ? __builtin_ctzll(misfits) : warpSize;
-
-                if (lane < taken) {
-                    ours.offset[nth + 1] = static_cast<int16_t>(end);
-                    if (length)
-                        mark(end - 1, slot_of(nth));
-                }
-                if (misfits)
-                    return {count + taken, __any(lane == taken && suits) != 0};
-                begin = rotated;
-                count += warpSize;
+            if (lane < taken) {
+                ours.offset[nth + 1] = static_cast<int16_t>(end);
+                if (length)
+                    mark(end - 1, slot_of(nth));
             }
+            if (misfits)
+                return {count + taken, __any(lane == taken && suits) != 0};
+            begin = rotated;
+            count += warpSize;
         }
-        return {rounds * warpSize, false};
+        return {count, false};
     }
 
     /* Gives each lane's first mark what was read before its strip since the mark before. */
