@@ -23,21 +23,27 @@ struct exponentials : op_of<typename Format::bits> {
 
     HL_INLINE partial identity() const { return {0, Format::value(minus_infinity)}; }
 
-    static HL_INLINE wide greater(wide a, wide b)
+    /* Exchanges the two if the second is larger. */
+    static HL_INLINE void sort(wide &high, wide &low)
     {
-        if constexpr (is_f64<Format>)
-            return larger(a, b);
-        else
-            return __builtin_fmaxf(a, b);
+        const wide before = high;
+
+        if constexpr (is_f64<Format>) {
+            if (low > high)
+                high = low, low = before;
+        } else {
+            high = __builtin_fmaxf(high, low);
+            low = bit_cast<float>(bit_cast<u32>(before) ^ bit_cast<u32>(low) ^ bit_cast<u32>(high));
+        }
     }
 
-    /* An absent element is -inf. A NaN may or may not become the largest, and makes the rest NaN either way. */
+    /* An absent element is -inf. A NaN may or may not become the largest, and makes the result NaN either way. */
     template <int Packs>
     HL_INLINE partial of_group(pack<bits> *x) const
     {
-        wide value[Packs * size];
-        wide most = Format::value(minus_infinity), sum = 0;
-        int ties = -1;
+        constexpr int count = Packs * size;
+        constexpr wide highest = is_f64<Format> ? __DBL_MAX__ : __FLT_MAX__;
+        wide value[count], sum = 0;
 
         unrolled<Packs>([&](int k) HL_LAMBDA {
             x[k].set_mask();
@@ -45,17 +51,15 @@ struct exponentials : op_of<typename Format::bits> {
             const words<bits> numbers = numbers_of<Format>(this->job, x[k]),
                               present = numbers.or_else(x[k].mask, minus_infinity);
 
-            unrolled<size>([&](int i)
-                               HL_LAMBDA { most = greater(value[k * size + i] = Format::value(present[i]), most); });
+            unrolled<size>([&](int i) HL_LAMBDA { value[k * size + i] = Format::value(present[i]); });
         });
-        unrolled<Packs * size>([&](int i) HL_LAMBDA {
-            const wide term = exponential(value[i] - most);
+        unrolled<count - 1>([&](int i) HL_LAMBDA { sort(value[0], value[i + 1]); });
 
-            sum += value[i] == most ? 0 : term;
-            ties += value[i] == most;
-        });
-        sum += static_cast<wide>(ties);
-        return {sum, most};
+        /* The difference of two infinities would be NaN. */
+        const wide base = smaller(larger(value[0], -highest), highest);
+
+        unrolled<count - 1>([&](int i) HL_LAMBDA { sum = plus_exponential(sum, value[i + 1] - base); });
+        return {sum > count ? count : sum, value[0]};
     }
 
     template <int Count>

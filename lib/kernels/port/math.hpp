@@ -83,6 +83,24 @@ HL_INLINE double exponential(double x)
     return hl_exp(x);
 }
 
+/* The term is a square. Its root is never subnormal where that matters, which spares the tests for it. */
+HL_INLINE float plus_exponential(float sum, float x)
+{
+    float root = x * static_cast<float>(HL_LOG2_E / 2);
+
+#if defined(__CUDA_ARCH__)
+    asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(root));
+#else
+    root = __builtin_exp2f(root);
+#endif
+    return fused(root, root, sum);
+}
+
+HL_INLINE double plus_exponential(double sum, double x)
+{
+    return sum + hl_exp(x);
+}
+
 HL_INLINE double square_root(double value)
 {
     return value == 0 ? 0 : __builtin_sqrt(opaque(value == 0 ? 1 : value));
