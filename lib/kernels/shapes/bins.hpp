@@ -170,6 +170,23 @@ class bins {
         }
     }
 
+    /* Adjacent bytes share a bin if there are few, and their additions would queue. The whole warp calls it. */
+    HL_INLINE void add_by_warp(i64 bin, u32 count) const
+    {
+        const int lane = lane_now();
+        const u64 heads = __ballot(__shfl_up(bin, 1) != bin) | 1;
+        const u64 later_heads = heads >> lane >> 1;
+        const int reach = later_heads ? __builtin_ctzll(later_heads) : warpSize - 1 - lane;
+
+        for (int distance = 1; distance < warpSize; distance *= 2) {
+            const u32 later = __shfl_down(count, static_cast<unsigned>(distance));
+
+            count += distance <= reach ? later : 0;
+        }
+        if (heads >> lane & 1)
+            add_to_counts(bin, count);
+    }
+
     HL_INLINE void empty_table() const
     {
         const u32 *const table = table_of_block();
@@ -182,10 +199,10 @@ class bins {
             /* Each thread starts at another copy, and so in another bank. */
             for (u32 i = 0; i < copies; i++)
                 count += table[slot * copies + ((slot + i) & (copies - 1))];
-            add_to_counts(by_value ? bin_of(static_cast<bits>(slot))
-                          : copies ? smaller(i64{slot}, plan.count - 1)
-                                   : i64{table[cached + slot]} - 1,
-                          count);
+            if constexpr (by_value)
+                add_by_warp(bin_of(static_cast<bits>(slot)), count);
+            else
+                add_to_counts(copies ? smaller(i64{slot}, plan.count - 1) : i64{table[cached + slot]} - 1, count);
         }
     }
 
