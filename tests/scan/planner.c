@@ -40,7 +40,7 @@ static void check_line(const struct hl_scan *scan, struct hl_machine machine)
     }
     HOLDS((tiles - 1) * line->tile_length < scan->n && scan->n <= tiles * line->tile_length);
     HOLDS(line->tile_length <= launch.job.staged && launch.job.staged == launch.job.strip * HL_BLOCK_THREADS);
-    HOLDS(launch.job.strip <= HL_MOST_LINE_STRIP(bytes_of_element(scan)));
+    HOLDS(launch.job.strip <= HL_MOST_LINE_STRIP(hl_types[scan->type].size, hl_types[scan->result_type].size));
     HOLDS(launch.job.is_chained ? launch.workspace == HL_WORKSPACE_CHAIN
                                 : !scan->offsets && line->tile_length % scan->length == 0);
 }

@@ -92,7 +92,10 @@ class columns {
         left.rows = static_cast<u32>(rows);
     }
 
-    HL_INLINE auto tile_of(const piece &of) const { return tile<Op, HL_COLUMN_STRIP_BYTES, INT32_MAX>(job, op, of.at); }
+    HL_INLINE auto tile_of(const piece &of) const
+    {
+        return tile<Op, int{HL_COLUMN_STRIP_BYTES} * HL_BLOCK_THREADS, INT32_MAX>(job, op, of.at);
+    }
     HL_INLINE box box_of(const piece &of) const { return {of.rows, of.width, plan.pitch, plan.inner}; }
 
     HL_INLINE strip strip_in(const piece &of) const

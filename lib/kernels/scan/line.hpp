@@ -17,8 +17,9 @@ class line {
     using input = typename Op::input;
     using output = typename Op::output;
 
-    static constexpr int staged_bytes = HL_STAGED_BYTES(sizeof(input), sizeof(output));
-    static constexpr int most_strip = HL_MOST_LINE_STRIP(staged_bytes);
+    static constexpr int most_strip = HL_MOST_LINE_STRIP(sizeof(input), sizeof(output));
+    static constexpr int staged_bits = HL_LINE_STAGED_BITS(sizeof(input), sizeof(output));
+    static constexpr u32 shifts = HL_LINE_SHIFTS(sizeof(input), sizeof(output)), in_shift = HL_BLOCK_THREADS / shifts;
 
     const hl_scan_job &job;
     const Op op{{job.job}};
@@ -40,15 +41,23 @@ class line {
         return {start, is_reversed ? job.job.n - start - length : start, length};
     }
 
+    /* Puts the results from `first` on at the start of their room. */
+    static HL_INLINE route results_from(route all, u32 first)
+    {
+        const u32 bytes = first * sizeof(output);
+
+        return {all.global, all.shared + (skew_of(all.global + bytes) - skew_of(all.global)) - bytes};
+    }
+
     /* What lies outside the covered elements is neither read nor written, and a head keeps it out of their results. */
     HL_INLINE void scan_tile(const chain<Op> &link, bounds covered) const
     {
         __shared__ u32 marks[most_strip * HL_BLOCK_THREADS / 32 + 1];
         /* These wait here to leave their registers free. */
         __shared__ route way_out;
-        __shared__ u32 count_out;
+        __shared__ u32 begin_out, end_out;
         const place of = place_of(link.number);
-        const tile<Op, most_strip * staged_bytes, most_strip> staged(job, op, of.at);
+        const tile<Op, most_strip * HL_BLOCK_THREADS * staged_bits / 8, most_strip> staged(job, op, of.at);
         const auto first = static_cast<int>(threadIdx.x * job.strip), length = static_cast<int>(of.length);
         strip own = {is_reversed ? length - 1 - first : first, is_reversed ? -1 : 1,
                      smaller(length - first, static_cast<int>(job.strip)), has_heads};
@@ -63,7 +72,7 @@ class line {
         }
         copy_run<true, input>(staged.elements.moved(skipped * sizeof(input)), count);
         if (thread_now() == 0)
-            way_out = staged.results.moved(skipped * sizeof(output)), count_out = count;
+            way_out = staged.results, begin_out = skipped, end_out = skipped + count;
         if (has_segments)
             offsets(job).mark_heads(marks, of.start, of.length);
         else if (has_heads && job.is_chained)
@@ -85,9 +94,31 @@ class line {
         const stretch<Op> total = staged.total(own, heads);
 
         own.may_have_heads = __any(total.has_head);
-        staged.scan(own, heads, link.before(total));
-        __syncthreads();
-        copy_run<false, output>(way_out, count_out);
+
+        const auto before = link.before(total);
+
+        HL_ROLLED
+        for (u32 shift = 0; shift < shifts; shift++) {
+            const u32 each = in_shift * job.strip, done = smaller(shift * each, of.length);
+            const u32 its_count = smaller(each, of.length - done);
+            const u32 low = shifts == 1 ? 0 : is_reversed ? of.length - done - its_count : done;
+            const u32 high = shifts == 1 ? UINT32_MAX : low + its_count;
+            auto part = staged;
+
+            if constexpr (shifts > 1)
+                part.results = results_from(way_out, low);
+            if (thread_now() / in_shift == shift)
+                part.scan(own, heads, before);
+            __syncthreads();
+
+            const u32 begin = larger(begin_out, low), end = smaller(end_out, high);
+
+            if (begin < end)
+                copy_run<false, output>((shifts > 1 ? part.results : way_out).moved(begin * sizeof(output)),
+                                        end - begin);
+            if (shift + 1 < shifts)
+                __syncthreads();
+        }
     }
 
 public:

@@ -58,7 +58,7 @@ public:
     }
 };
 
-template <class Op, int StripBytes, int MostStrip>
+template <class Op, int Bytes, int MostStrip>
 class tile {
     using input = typename Op::input;
     using output = typename Op::output;
@@ -130,7 +130,7 @@ public:
 
     HL_INLINE tile(const hl_scan_job &job, const Op &with, i64 at) : op(with)
     {
-        __shared__ u32x4 packs[HL_BLOCK_THREADS * StripBytes / HL_PACK_BYTES + 2];
+        __shared__ u32x4 packs[Bytes / HL_PACK_BYTES + 2];
         char *const x = const_cast<char *>(static_cast<const char *>(job.job.x)) + at * static_cast<i64>(sizeof(input));
         char *const result = static_cast<char *>(job.job.result) + at * static_cast<i64>(sizeof(output));
         shared_address room = address_of(packs);

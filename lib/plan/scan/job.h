@@ -17,8 +17,13 @@ enum { HL_LINE_STRIP_BYTES = 124, HL_COLUMN_STRIP_BYTES = 116 };
 /* What an element and its result take of that. */
 #define HL_STAGED_BYTES(size, result_size) ((size) == (result_size) ? (size) : (size) + (result_size))
 
+/* A line's results of another size leave in shifts, which share one room. So a tile has more elements. */
+#define HL_LINE_SHIFTS(size, result_size) ((size) == (result_size) ? 1 : 4)
+#define HL_LINE_STAGED_BITS(size, result_size) \
+    (8 * (size) + 8 * (HL_STAGED_BYTES(size, result_size) - (size)) / HL_LINE_SHIFTS(size, result_size))
+
 /* A strip is the elements that one thread scans in a row. In a line, each also has a bit that may mark a head. */
-#define HL_MOST_LINE_STRIP(staged_bytes) (8 * HL_LINE_STRIP_BYTES / (8 * (staged_bytes) + 1))
+#define HL_MOST_LINE_STRIP(size, result_size) (8 * HL_LINE_STRIP_BYTES / (HL_LINE_STAGED_BITS(size, result_size) + 1))
 
 enum { HL_SELECT_STRIP = 32 };
 

@@ -71,7 +71,8 @@ static void plan_line(const struct hl_scan *scan, struct hl_machine machine, uin
 {
     enum { OFFSETS_OF_BLOCK = 16384 };
     struct hl_scan_job *job = &launch->job;
-    int64_t most = strip_of(scan, INT32_MAX, HL_MOST_LINE_STRIP(staged_bytes(scan)));
+    int64_t most =
+        strip_of(scan, INT32_MAX, HL_MOST_LINE_STRIP(hl_types[scan->type].size, hl_types[scan->result_type].size));
     int64_t tile, whole_runs;
 
     job->strip = strip_of(scan, wanted_strip(scan->n, most, machine), most);
