@@ -32,6 +32,22 @@ HL_INLINE T opaque(T value)
 #endif
 }
 
+/* To the device's memory. One from a structure would be generic, and the compiler would test which memory it means. */
+template <class T>
+HL_INLINE T *global_pointer(u64 word)
+{
+    /* NOLINTBEGIN(performance-no-int-to-ptr) */
+#ifdef HIPLAUNCH_TARGET_FREESTANDING_
+    return (T *)(__attribute__((address_space(1))) T *)word;
+#else
+    T *const pointer = reinterpret_cast<T *>(word);
+
+    HL_ASSUME_GLOBAL(pointer);
+    return pointer;
+#endif
+    /* NOLINTEND(performance-no-int-to-ptr) */
+}
+
 /* Read anew at each call, or what follows from it would be computed before an outer loop and then spilled. */
 HL_INLINE int lane_now()
 {

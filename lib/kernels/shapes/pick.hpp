@@ -33,7 +33,7 @@ class pick {
 
     HL_INLINE void offer_to_plane(u32 result, score value) const
     {
-        atomicMax(in_workspace(reinterpret_cast<score *>(plan.planes + result)), value);
+        atomicMax(global_pointer<score>(bit_cast<u64>(plan.planes + result)), value);
     }
 
     HL_INLINE void offer(u32 result, score value) const

@@ -56,23 +56,11 @@ HL_INLINE int claim_slot(u32 *tags, u32 slots, u32 result)
     return !tag || tag == result + 1 ? static_cast<int>(slot) : -1;
 }
 
-/* Of a word in the workspace. A pointer from a structure is generic, and an atomic operation on one is slow. */
-template <class T>
-HL_INLINE T *in_workspace(T *word)
-{
-#ifdef HIPLAUNCH_TARGET_FREESTANDING_
-    return (T *)(__attribute__((address_space(1))) T *)word;
-#else
-    HL_ASSUME_GLOBAL(word);
-    return word;
-#endif
-}
-
 /* Returns what the word held. */
 HL_INLINE i64 fetch_add(i64 *word, i64 value)
 {
     return static_cast<i64>(
-        atomicAdd(in_workspace(reinterpret_cast<unsigned long long *>(word)), static_cast<unsigned long long>(value)));
+        atomicAdd(global_pointer<unsigned long long>(bit_cast<u64>(word)), static_cast<unsigned long long>(value)));
 }
 
 } // namespace hl

@@ -7,21 +7,6 @@
 
 namespace hl {
 
-template <class T>
-HL_INLINE T *global_pointer(u64 word)
-{
-    /* NOLINTBEGIN(performance-no-int-to-ptr) */
-#ifdef HIPLAUNCH_TARGET_FREESTANDING_
-    return (T *)(__attribute__((address_space(1))) T *)word;
-#else
-    T *const pointer = reinterpret_cast<T *>(word);
-
-    HL_ASSUME_GLOBAL(pointer);
-    return pointer;
-#endif
-    /* NOLINTEND(performance-no-int-to-ptr) */
-}
-
 /* NVRTC forgets that a pointer made from a word is global, and would load from any memory. */
 template <class Bits>
 HL_INLINE word_for<Bits> load_element(u64 from)
