@@ -228,6 +228,8 @@ public:
         HL_ROLLED
         for (auto left = static_cast<u32>((body / in_tile + plan.job.blocks - 1 - blockIdx.x) / plan.job.blocks); left;
              left--) {
+            /* Or lanes that parted on the slow path might stay apart to the end. */
+            __syncwarp();
             add_tile(source.x + at);
             at += i64{plan.job.blocks} * in_tile;
         }
