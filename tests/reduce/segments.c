@@ -163,7 +163,7 @@ LOOP_TEST(segments_of_no_elements, TYPES)
     shape_close(&segments.shape);
 }
 
-enum flaw { FALLING, NEGATIVE, PAST_THE_END, FAR_OUT, GARBAGE, SHUFFLED, FLAWS };
+enum flaw { FALLING, NEGATIVE, PAST_THE_END, FAR_OUT, TOP_BITS, GARBAGE, SHUFFLED, FLAWS };
 
 static void spoil(struct segments *segments, enum flaw flaw)
 {
@@ -181,6 +181,8 @@ static void spoil(struct segments *segments, enum flaw flaw)
         bounds[random_below(2) ? count : anywhere] = n + 1;
     else if (flaw == FAR_OUT)
         bounds[anywhere + (int64_t)random_below(2)] = random_below(2) ? largest : -largest - 1;
+    else if (flaw == TOP_BITS)
+        bounds[anywhere] += segments->wide ? INT64_C(1) << 32 : INT32_MIN;
     else if (bounds[anywhere + 1] >= 0 && bounds[anywhere + 1] < n)
         bounds[anywhere] = bounds[anywhere + 1] + 1;
     else
@@ -220,7 +222,11 @@ LOOP_TEST(bad_offsets_are_reported_once, FLAWS)
         uint32_t flags = (round + _i) % 5 > 2 ? HIPLAUNCH_EXACT : 0;
 
         draw_elements(&segments, n, CONTENTS_ORDINARY);
-        cut(&segments, (enum pattern)random_below(PATTERNS), 1 + random_length(n));
+        /* A GPU checks the offsets of tiny segments in a way of their own. */
+        if (round % 2)
+            cut(&segments, ONE_LENGTH, 3);
+        else
+            cut(&segments, (enum pattern)random_below(PATTERNS), 1 + random_length(n));
         spoil(&segments, (enum flaw)_i);
         expect_report(&segments.shape, op, flags, round % 4);
 

@@ -2,11 +2,11 @@
 /*
  * Segments of any lengths, in one launch.
  *
- * A warp goes through its stretch of the merge path, and looks at as many segments as it has lanes. If those are of
- * narrow elements, much alike and not tiny, groups of lanes read one each in packs. If not, strips.hpp takes them an
- * element at a time. A short segment belongs to the warp in whose stretch it ends. A long one is read by a whole warp,
- * and is split if it crosses into another stretch: each warp leaves a partial result, and the last to do so merges them
- * in order.
+ * A warp goes through its stretch of the merge path, and looks at as many segments as it has lanes. If all are tiny,
+ * tiny.hpp gives each a lane. If they are of narrow elements and much alike, groups of lanes read one each in packs. If
+ * not, strips.hpp takes them an element at a time. A short segment belongs to the warp in whose stretch it ends. A long
+ * one is read by a whole warp, and is split if it crosses into another stretch: each warp leaves a partial result, and
+ * the last to do so merges them in order.
  */
 #ifndef HL_KERNELS_SHAPES_SEGMENTS_HPP
 #define HL_KERNELS_SHAPES_SEGMENTS_HPP
@@ -15,6 +15,7 @@
 #include "kernels/shapes/merging.hpp"
 #include "kernels/shapes/round.hpp"
 #include "kernels/shapes/strips.hpp"
+#include "kernels/shapes/tiny.hpp"
 
 namespace hl {
 
@@ -279,8 +280,11 @@ class segments {
 
     static HL_INLINE int longest() { return has_groups ? in_round * warpSize : short_ones::longest(); }
 
-    /* Reduces one segment or more. Returns the next, or -1 after bad offsets. */
-    HL_INLINE i64 reduce_next(i64 segment) const
+    /*
+     * Reduces one segment or more. Returns the next, or -1 after bad offsets. `pause` is the calls that are not to try
+     * for tiny ones, since a try that fails costs a trip to memory.
+     */
+    HL_INLINE i64 reduce_next(i64 segment, int &pause) const
     {
         const bounds of = bounds_of(shaped.segments, segment);
         int count = 0, shift = __builtin_ctz(warpSize);
@@ -289,6 +293,17 @@ class segments {
             if (lane_now() == 0)
                 path.report_pair(segment, of.begin, of.end);
             return -1;
+        }
+        if constexpr (!Op::source::is_map) {
+            if (pause) {
+                pause--;
+            } else if (of.end - of.begin <= tiny<Op>::longest && segment < ours.shared_segment) {
+                const i64 next = tiny<Op>(shaped).reduce(segment, of.begin, ours.shared_segment, ours.last_offset);
+
+                pause = 16;
+                if (next > segment)
+                    return next;
+            }
         }
         __syncwarp();
         if (lane_now() == 0)
@@ -312,12 +327,13 @@ class segments {
     HL_INLINE void reduce_stretch() const
     {
         i64 segment = ours.shared_segment < path.count ? +ours.shared_segment : +ours.first_segment;
+        int pause = 0;
 
         if (segment >= path.count)
             return;
         HL_ROLLED
         do {
-            segment = reduce_next(segment);
+            segment = reduce_next(segment, pause);
             if (segment > ours.shared_segment)
                 segment = ours.first_segment;
         } while (segment >= 0 && segment < ours.shared_segment);
