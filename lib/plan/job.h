@@ -39,7 +39,7 @@ enum {
 enum { HL_EXACT_SHARE = 2040 };
 
 /* The most elements that an op may be given one at a time. MEAN_VAR takes fewer; ops/moments.cpp says why. */
-enum { HL_MOST_FEW = 64, HL_MOST_UNSHIFTED = 28 };
+enum { HL_MOST_FEW = 64, HL_MOST_FEW_BATCH = 4, HL_MOST_UNSHIFTED = 28 };
 
 /* For flat reductions. Each kernel finds all before `partials` at zero, and leaves it so. */
 struct hl_workspace {
@@ -137,7 +137,8 @@ struct hl_columns {
 struct hl_few {
     int32_t
         ahead; /* if not 0, the elements from one of a thread's results to its next, which is worth fetching early */
-    bool is_adjacent;
+    uint8_t batch;               /* the elements of each result that are loaded together */
+    bool is_adjacent;            /* whether those of every batch are */
     int32_t offset[HL_MOST_FEW]; /* of each element, in the order of their indices */
 };
 

@@ -22,7 +22,7 @@ class few {
     static constexpr int results = sizeof(bits) < 8 && sizeof(partial) <= 16 ? HL_FEW_RESULTS
                                    : sizeof(partial) <= 32                   ? 2
                                                                              : 1;
-    static constexpr int batch = 4; /* elements of each that are loaded together */
+    static constexpr int batch = HL_MOST_FEW_BATCH;
 
     const hl_shaped_job &shaped;
     const hl_few &plan = shaped.few;
@@ -65,18 +65,18 @@ class few {
         return found;
     }
 
-    HL_INLINE void load(word_for<bits> (&x)[batch][results], const some &now, int first) const
+    HL_INLINE void load(word_for<bits> (&x)[batch][results], const some &now, int first, int count) const
     {
         const auto each = [&](auto find) HL_LAMBDA {
             unrolled<batch>([&](int i) HL_LAMBDA {
-                if (i == 0 || first + i < length)
+                if (i == 0 || i < count)
                     unrolled<results>([&](int r) HL_LAMBDA { x[i][r] = load_global(find(now.origin[r], i)); });
             });
         };
 
         /* Adjacent elements need no arithmetic of their own, which is a third of the work for narrow ones. */
         if (in_word<bits> > 1 && plan.is_adjacent)
-            each([&](address origin, int i) HL_LAMBDA { return opaque(origin + first) + i; });
+            each([&](address origin, int i) HL_LAMBDA { return opaque(advanced(origin, plan.offset[first], 1)) + i; });
         else
             each([&](address origin, int i) HL_LAMBDA { return advanced(origin, plan.offset[first + i], 1); });
     }
@@ -87,18 +87,19 @@ class few {
 
         unrolled<results>([&](int r) HL_LAMBDA { value[r] = identity_of(op); });
         HL_ROLLED
-        for (int first = 0; first < length; first += batch) {
+        for (int first = 0; first < length; first += plan.batch) {
+            const int count = smaller<int>(plan.batch, length - first);
             word_for<bits> x[batch][results] = {};
 
             const auto add_each = [&](auto add) HL_LAMBDA {
                 unrolled<batch>([&](int i) HL_LAMBDA {
-                    if (i == 0 || first + i < length)
+                    if (i == 0 || i < count)
                         unrolled<results>([&](int r)
                                               HL_LAMBDA { add(value[r], static_cast<bits>(x[i][r]), first + i); });
                 });
             };
 
-            load(x, now, first);
+            load(x, now, first, count);
             if constexpr (requires { op.add_to_first(value[0], bits{}); }) {
                 if (!op.both) {
                     add_each([&](partial &to, bits one, int) HL_LAMBDA { op.add_to_first(to, one); });
@@ -129,7 +130,7 @@ public:
 
             /* With one result for each thread, nothing else hides the wait for its later batches. */
             HL_ROLLED
-            for (int i = batch; i < length && count <= threads; i++)
+            for (int i = plan.batch; i < length && count <= threads; i++)
                 prefetch(advanced(now.origin[0], plan.offset[i], 1));
             if (plan.ahead && count - first > 2 * results * threads)
                 unrolled<results>([&](int r) HL_LAMBDA { prefetch(advanced(now.origin[r], results, plan.ahead)); });

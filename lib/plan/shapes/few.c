@@ -24,6 +24,12 @@ static bool fits(const struct hl_layout *layout, int64_t size)
     return layout->results <= most && reach <= most && last_index < layout->length;
 }
 
+/* Whether a step along one axis stays within the reach of another. */
+static bool steps_within(const struct hl_axis *one, const struct hl_axis *other)
+{
+    return llabs(one->stride) <= (other->extent - 1) * llabs(other->stride);
+}
+
 /* The longest results that are quicker this way than in packs, which they would leave mostly empty. */
 static int64_t longest(const struct hl_layout *layout, int64_t size, bool is_map)
 {
@@ -40,6 +46,11 @@ static int64_t longest(const struct hl_layout *layout, int64_t size, bool is_map
     /* Along rows, a warp's load touches more cache lines the longer they are. */
     if (!hl_has_close_results(layout, size))
         return is_map ? of_map[size] : is_narrow ? 15 : 11;
+
+    /* Windows that slide find most of their elements in the first cache. */
+    if (!is_map && steps_within(&layout->reduced[0], &layout->kept[0]) &&
+        steps_within(&layout->kept[0], &layout->reduced[0]))
+        return HL_MOST_FEW;
 
     /* Columns do well with narrow elements if they can load aligned words. */
     bool has_words = is_narrow && !is_map && layout->kept[0].stride == 1;
@@ -72,6 +83,14 @@ static void list_offsets(const struct hl_layout *layout, int32_t *offsets)
     }
 }
 
+static bool are_adjacent(const struct hl_layout *layout, const struct hl_few *few, int64_t batch)
+{
+    for (int64_t i = 0; i < layout->length; i++)
+        if (i % batch && few->offset[i] != few->offset[i - 1] + 1)
+            return false;
+    return true;
+}
+
 void hl_plan_few(const struct hl_layout *layout, uint32_t resident, struct hl_shaped_job *shaped)
 {
     /* Longer results keep enough loads in flight without a prefetch. */
@@ -83,13 +102,17 @@ void hl_plan_few(const struct hl_layout *layout, uint32_t resident, struct hl_sh
     /* A thread gets one result while that leaves each processor about one block, and several beyond that. */
     shaped->job.blocks = hl_grid_for(
         blocks <= resident / HL_BLOCKS_PER_PROCESSOR ? blocks : hl_pieces(blocks, HL_FEW_RESULTS), resident);
-    *few = (struct hl_few){.is_adjacent = layout->reduced_rank == 1 && layout->reduced[0].stride == 1};
+    *few = (struct hl_few){.ahead = 0};
     list_offsets(layout, few->offset);
+    /* A batch is a row of a window that is three wide. */
+    few->batch = HL_MOST_FEW_BATCH -
+                 (!are_adjacent(layout, few, HL_MOST_FEW_BATCH) && are_adjacent(layout, few, HL_MOST_FEW_BATCH - 1));
+    few->is_adjacent = are_adjacent(layout, few, few->batch);
 
     int64_t apart = shaped->kept.axis[0].element;
 
-    if (few->is_adjacent && shaped->kept.rank == 1 && layout->length * size <= MOST_PREFETCHED_BYTES &&
-        llabs(apart) <= HL_SECTOR_BYTES / size)
+    if (are_adjacent(layout, few, HL_MOST_FEW) && shaped->kept.rank == 1 &&
+        layout->length * size <= MOST_PREFETCHED_BYTES && llabs(apart) <= HL_SECTOR_BYTES / size)
         few->ahead = (int32_t)(apart * shaped->job.blocks * HL_BLOCK_THREADS);
 }
 
