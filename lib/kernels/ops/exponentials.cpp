@@ -48,9 +48,14 @@ struct exponentials : op_of<typename Format::bits> {
         unrolled<Packs>([&](int k) HL_LAMBDA {
             x[k].set_mask();
 
-            const words<bits> numbers = numbers_of<Format>(this->job, x[k]),
-                              present = numbers.or_else(x[k].mask, minus_infinity);
+            words<bits> present = x[k].values.or_else(x[k].mask, minus_infinity);
 
+            if (__builtin_expect(skips_nan(this->job), 0))
+                unrolled<words<bits>::count>([&](int i) HL_LAMBDA {
+                    const auto nans = opaque(nans_in<Format>(present.word[i]));
+
+                    present.word[i] ^= nans & (present.word[i] ^ in_each<bits>(minus_infinity));
+                });
             unrolled<size>([&](int i) HL_LAMBDA { value[k * size + i] = Format::value(present[i]); });
         });
         unrolled<count - 1>([&](int i) HL_LAMBDA { sort(value[0], value[i + 1]); });

@@ -83,7 +83,10 @@ HL_INLINE double exponential(double x)
     return hl_exp(x);
 }
 
-/* The term is a square. Its root is never subnormal where that matters, which spares the tests for it. */
+/*
+ * A number above 0 adds 1 or more. The term is a square, whose root is not subnormal where that matters, which spares
+ * the tests for it.
+ */
 HL_INLINE float plus_exponential(float sum, float x)
 {
     float root = x * static_cast<float>(HL_LOG2_E / 2);
@@ -98,7 +101,7 @@ HL_INLINE float plus_exponential(float sum, float x)
 
 HL_INLINE double plus_exponential(double sum, double x)
 {
-    return sum + hl_exp(x);
+    return sum + hl_exp(x > 0 ? 0 : x);
 }
 
 HL_INLINE double square_root(double value)
