@@ -103,6 +103,7 @@ TEST(a_scans_tiles_cover_it_and_fit_their_memory)
         scan.n = scan.length * scan.inner * (random_below(2) || scan.length > 1 << 20 ? 1 : up_to_bits(10));
         if (scan.n == scan.length && random_below(2))
             scan.offsets = &scan, scan.segments = up_to_bits(36);
+        scan = hl_scan_in_words(&scan);
         (scan.inner == 1 ? check_line : check_columns)(&scan, machine);
     }
 }

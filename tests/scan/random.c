@@ -57,9 +57,9 @@ static struct call draw_call(struct form form, enum shape shape, int64_t most)
     return call;
 }
 
-static void draw_elements(const struct call *call, struct array *x)
+static void draw_elements(const struct call *call, struct array *x, int64_t alignment)
 {
-    array_shape(x, call->outer * call->length * call->inner, below(2) ? 0 : below(64));
+    array_shape(x, call->outer * call->length * call->inner, below(2) ? 0 : below(64) / alignment * alignment);
     array_draw(x, call->form.op == HIPLAUNCH_PROD                                   ? CONTENTS_FACTORS
                   : call->form.op == HIPLAUNCH_AND || call->form.op == HIPLAUNCH_OR ? CONTENTS_LEVEL
                                                                                     : random_contents());
@@ -75,7 +75,7 @@ static void check_some(struct form form, enum shape shape, int64_t count, int64_
     while (count--) {
         const struct call call = draw_call(form, shape, most);
 
-        draw_elements(&call, &x);
+        draw_elements(&call, &x, 1);
         check_scan(&call, &x);
         free((void *)call.offsets);
     }
@@ -116,6 +116,29 @@ LOOP_TEST(other_scans_are_right, LENGTH(compiled))
 {
     vary_draws(_i);
     check_some(compiled[_i].form, compiled[_i].shape, effort(8, 3), effort(100000, 16000));
+}
+
+static const struct form narrow[] = {
+    {HIPLAUNCH_SUM, HIPLAUNCH_I8, HIPLAUNCH_U8},   {HIPLAUNCH_MIN, HIPLAUNCH_I8, HIPLAUNCH_I8},
+    {HIPLAUNCH_MAX, HIPLAUNCH_U16, HIPLAUNCH_U16}, {HIPLAUNCH_SUM, HIPLAUNCH_U16, HIPLAUNCH_U16},
+    {HIPLAUNCH_AND, HIPLAUNCH_U8, HIPLAUNCH_U8},
+};
+
+/* A GPU takes those a word at a time, and no carry or comparison may cross from one column to the next. */
+LOOP_TEST(narrow_columns_that_fill_words_stay_apart, LENGTH(narrow))
+{
+    const int64_t most = effort(400000, 16000);
+    struct array x = array_open(narrow[_i].type, most);
+
+    vary_draws(_i);
+    for (int64_t left = effort(12, 3); left; left--) {
+        struct call call = draw_call(narrow[_i], COLUMNS, most / 4);
+
+        call.inner *= 4, call.result_offset -= call.result_offset % 4;
+        draw_elements(&call, &x, 4);
+        check_scan(&call, &x);
+    }
+    array_close(&x);
 }
 
 static bool is_form(struct form form)

@@ -35,15 +35,27 @@ static const char *variant_name(hiplaunch_type type)
     return hl_types[type].class == HL_FLOATING ? hl_types[type].name : bits_name(type);
 }
 
-static struct hl_builtin *slot_of(struct hl_gpu *gpu, const struct hl_scan *scan)
-{
-    int op = scan->op == HIPLAUNCH_SUM                   ? 0
-             : scan->op == HIPLAUNCH_PROD                ? 1
-             : scan->arithmetic == HL_ARITHMETIC_extreme ? 2
-                                                         : 3;
+/* As in kernels/scan/kernels.hpp. */
+struct scan_kernel {
+    struct hl_builtin *slot;
+    const char *op, *in, *out;
+};
 
-    return &gpu->scans.scan[scan->inner > 1][hl_types[scan->type].class == HL_FLOATING][op][variant_of(scan->type)]
-                           [variant_of(scan->result_type)];
+static struct scan_kernel kernel_of(struct hl_gpu *gpu, const struct hl_scan *scan)
+{
+    const struct hl_scan tiled = hl_scan_in_words(scan);
+    const hiplaunch_type in = tiled.type, out = tiled.result_type;
+    bool is_extreme = scan->arithmetic == HL_ARITHMETIC_extreme;
+    int op = scan->op == HIPLAUNCH_SUM ? 0 : scan->op == HIPLAUNCH_PROD ? 1 : is_extreme ? 2 : 3;
+
+    /* A bitwise op is the same for a word as for its elements. */
+    if (in != scan->type && scan->arithmetic != HL_ARITHMETIC_bitwise)
+        return (struct scan_kernel){&gpu->scans.in_words[is_extreme][variant_of(scan->type)],
+                                    is_extreme ? "word_extremes" : "word_sums", bits_name(scan->type),
+                                    bits_name(scan->result_type)};
+    return (struct scan_kernel){
+        &gpu->scans.scan[scan->inner > 1][hl_types[in].class == HL_FLOATING][op][variant_of(in)][variant_of(out)],
+        arithmetic_names[scan->arithmetic], variant_name(in), variant_name(out)};
 }
 
 static bool is_embedded(const char *op, const char *in, const char *out)
@@ -52,16 +64,15 @@ static bool is_embedded(const char *op, const char *in, const char *out)
     return false HL_EACH_EMBEDDED_SCAN(MATCHES);
 }
 
-static hiplaunch_status load_scan(struct hl_gpu *gpu, const struct hl_scan *scan, struct hl_builtin *slot)
+static hiplaunch_status load_scan(struct hl_gpu *gpu, const char *shape, struct scan_kernel kernel)
 {
-    const char *shape = scan->inner > 1 ? "columns" : "line", *op = arithmetic_names[scan->arithmetic];
-    const char *in = variant_name(scan->type), *out = variant_name(scan->result_type);
+    const char *op = kernel.op, *in = kernel.in, *out = kernel.out;
     struct hl_recipe recipe = {.images = is_embedded(op, in, out) ? hl_embedded_scans : NULL};
 
     snprintf(recipe.name, sizeof recipe.name, "hl_scan_%s_%s_%s_%s", shape, op, in, out);
     snprintf(recipe.text, sizeof recipe.text, "#include \"kernels/scan/kernels.hpp\"\nHL_SCAN_KERNEL(%s, %s, %s, %s)\n",
              shape, op, in, out);
-    return hl_builtin_make(gpu, &recipe, slot);
+    return hl_builtin_make(gpu, &recipe, kernel.slot);
 }
 
 static hiplaunch_status load_selection(struct hl_gpu *gpu, hiplaunch_type type, struct hl_builtin *slot)
@@ -93,7 +104,8 @@ static hiplaunch_status check_reach(const struct hl_gpu *gpu, const char *name, 
 hiplaunch_status hl_gpu_scan(hiplaunch_stream *stream, const struct hl_scan *scan)
 {
     struct hl_call call = {stream, hl_gpu_of(stream->device), {0}, NULL};
-    struct hl_builtin *kernel = slot_of(call.gpu, scan);
+    const struct scan_kernel wanted = kernel_of(call.gpu, scan);
+    struct hl_builtin *kernel = wanted.slot;
     struct hl_scan_launch launch;
     hiplaunch_status status = check_reach(call.gpu, "x", scan->x, scan->n, hl_types[scan->type].size);
 
@@ -106,7 +118,7 @@ hiplaunch_status hl_gpu_scan(hiplaunch_stream *stream, const struct hl_scan *sca
     if (!status && scan->offsets)
         status = hl_deferred_error_place(stream, &call.capture, &call.error);
     if (!status && !kernel->function)
-        status = load_scan(call.gpu, scan, kernel);
+        status = load_scan(call.gpu, scan->inner > 1 ? "columns" : "line", wanted);
     launch.is_last = false;
     for (uint32_t number = 0; !status && !launch.is_last; number++) {
         hl_plan_scan(scan, kernel->machine, number, &launch);

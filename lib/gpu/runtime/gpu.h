@@ -13,6 +13,7 @@
 /* Each is loaded on its first use. */
 struct hl_scan_kernels {
     struct hl_builtin scan[2][2][4][4][4]; /* by shape, class, op, and the variants of input and output */
+    struct hl_builtin in_words[2][2];      /* sums and extremes, by the size of the elements */
     struct hl_builtin select[4];
 };
 

@@ -46,7 +46,7 @@ class line {
     {
         const u32 bytes = first * sizeof(output);
 
-        return {all.global, all.shared + (skew_of(all.global + bytes) - skew_of(all.global)) - bytes};
+        return {all.global, all.shared - (skew_of(all.global) + bytes - skew_of(all.global + bytes))};
     }
 
     /* What lies outside the covered elements is neither read nor written, and a head keeps it out of their results. */

@@ -91,16 +91,42 @@ struct integer_product : integer_sum<In, Out> {
     HL_INLINE partial merge(partial a, partial b) const { return a * b; }
 };
 
+/* An AND is the complement of the OR of the complements. */
 template <class In, class Out>
 struct bitwise : integer_sum<In, Out> {
     using partial = word_for<Out>;
 
-    /* Which of the bits that both have, and of those that one has, are kept. */
-    HL_INLINE partial of_both() const { return this->job.op == HIPLAUNCH_XOR ? 0 : ~partial{0}; }
-    HL_INLINE partial of_one() const { return this->job.op == HIPLAUNCH_AND ? 0 : ~partial{0}; }
+    const partial flip = this->extended(static_cast<In>(this->job.op == HIPLAUNCH_AND ? ~In{0} : 0));
+    const partial of_both = opaque<partial>(this->job.op == HIPLAUNCH_XOR ? 0 : ~partial{0});
 
-    HL_INLINE partial identity() const { return this->extended(static_cast<In>(of_one() ? 0 : ~In{0})); }
-    HL_INLINE partial merge(partial a, partial b) const { return (a & b & of_both()) | ((a ^ b) & of_one()); }
+    HL_INLINE partial of(In x) const { return this->extended(x) ^ flip; }
+    HL_INLINE partial merge(partial a, partial b) const { return a ^ (b & ~(a & of_both)); }
+    HL_INLINE partial finish(partial value) const { return value ^ flip; }
+};
+
+/* These two take the narrow integers of a word at once, each in a column of its own. Out is In. */
+template <class In, class Out>
+struct word_sums : integer_sum<u32, u32> {
+    static constexpr u32 tops = in_each<In>(top_bit<In>);
+
+    HL_INLINE u32 merge(u32 a, u32 b) const { return ((a & ~tops) + (b & ~tops)) ^ ((a ^ b) & tops); }
+};
+
+template <class In, class Out>
+struct word_extremes : integer_sum<u32, u32> {
+    static constexpr u32 tops = in_each<In>(top_bit<In>);
+
+    HL_INLINE u32 of(u32 x) const { return x ^ in_each<In>(job.order.flip); }
+    HL_INLINE u32 finish(u32 keys) const { return of(keys); }
+
+    /* The low bits decide where the top ones are equal. */
+    HL_INLINE u32 merge(u32 a, u32 b) const
+    {
+        const u32 by_low_bits = (a | tops) - (b & ~tops);
+        const u32 keeps_first = spread_top_bits<In>((a & ~b) | (~(a ^ b) & by_low_bits));
+
+        return (a & keeps_first) | (b & ~keeps_first);
+    }
 };
 
 /* MIN and MAX, with the keys of arithmetic/order.h. A narrow element's key is at the top of a word, and so wraps. */

@@ -169,8 +169,10 @@ public:
             });
         }
 
-        cursor at = cursor_at(of, larger(last_head, 0));
+        /* Every op commutes. Threads that started at their heads would meet in one bank if the runs had one length. */
+        cursor at = cursor_at(of, of.count - 1);
 
+        at.step = -at.step;
         for_each(at, of.count - larger(last_head, 0), value,
                  [&](input x, cursor) HL_LAMBDA { value = extended_by(op, value, x); });
         return {value, last_head >= 0};

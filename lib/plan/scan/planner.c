@@ -197,6 +197,29 @@ static void plan_columns(const struct hl_scan *scan, struct hl_machine machine, 
     launch->workspace = HL_WORKSPACE_NONE;
 }
 
+static bool fills_words(const struct hl_scan *scan)
+{
+    const struct hl_type *type = &hl_types[scan->type];
+    uintptr_t row = (uintptr_t)scan->inner * type->size;
+
+    return type->class != HL_FLOATING && type->size < HL_WORD_BYTES && hl_types[scan->result_type].size == type->size &&
+           scan->op != HIPLAUNCH_PROD && row > HL_WORD_BYTES &&
+           (row | (uintptr_t)scan->x | (uintptr_t)scan->result) % HL_WORD_BYTES == 0;
+}
+
+struct hl_scan hl_scan_in_words(const struct hl_scan *scan)
+{
+    struct hl_scan tiled = *scan;
+
+    if (fills_words(scan)) {
+        int64_t in_word = HL_WORD_BYTES / hl_types[scan->type].size;
+
+        tiled.type = tiled.result_type = HIPLAUNCH_U32;
+        tiled.n /= in_word, tiled.inner /= in_word;
+    }
+    return tiled;
+}
+
 void hl_plan_scan(const struct hl_scan *scan, struct hl_machine machine, uint32_t number, struct hl_scan_launch *launch)
 {
     const struct hl_problem reduction = {.source = {.type = scan->type, .x = scan->x},
@@ -204,6 +227,7 @@ void hl_plan_scan(const struct hl_scan *scan, struct hl_machine machine, uint32_
                                          .flags = scan->flags,
                                          .shape.n = scan->n,
                                          .sink.result = scan->result};
+    const struct hl_scan tiled = hl_scan_in_words(scan);
     const uint32_t period = (uint32_t)hl_within(scan->length, 1, 1 << 15);
 
     launch->job = (struct hl_scan_job){.job = hl_job_of(&reduction),
@@ -212,7 +236,7 @@ void hl_plan_scan(const struct hl_scan *scan, struct hl_machine machine, uint32_
                                        .per_period = (UINT32_C(1) << 31) / period + 1};
     for (uint32_t bit = 0; bit < 32; bit += period)
         launch->job.periods |= UINT32_C(1) << bit;
-    (scan->inner == 1 ? plan_line : plan_columns)(scan, machine, number, launch);
+    (scan->inner == 1 ? plan_line : plan_columns)(&tiled, machine, number, launch);
 }
 
 void hl_plan_selection(const struct hl_selection *selection, struct hl_machine machine, uint32_t number,
