@@ -6,7 +6,6 @@ from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from . import _core
 from ._core import View
@@ -112,12 +111,12 @@ class Torch(Library):
 
     def __init__(self, namespace: Any) -> None:
         super().__init__(namespace)
-        self.vendor = "amd" if namespace.version.hip else "nvidia"
+        vendor = "amd" if namespace.version.hip else "nvidia"
+        self.spec_of = cache(lambda ordinal: f"{vendor}:{ordinal}")
         self.dtypes = [getattr(namespace, name, None) for name in NAMES]
         self.plain_classes = (namespace.Tensor, namespace.nn.Parameter)
         self.to_dlpack = namespace.utils.dlpack.to_dlpack
         self.devices = {"cpu": namespace.device("cpu")}
-        self.streams: WeakKeyDictionary[Stream, Any] = WeakKeyDictionary()
         # The public way to ask makes an object, which takes several microseconds.
         self.current_stream = getattr(namespace._C, "_cuda_getCurrentRawStream", None) or (
             lambda ordinal: namespace.cuda.current_stream(ordinal).cuda_stream
@@ -128,15 +127,16 @@ class Torch(Library):
             return "cpu"
         if not array.is_cuda:
             raise Error(f"the tensor is on {array.device}, and not on the CPU, CUDA or ROCm", Status.UNSUPPORTED)
-        return f"{self.vendor}:{array.get_device()}"
+        return self.spec_of(array.get_device())
 
     def stream(self, array: Array) -> Stream:
-        if array.is_cpu:
-            return own_stream("cpu")
-        stream = wrapped_stream(self.device(array), self.current_stream(array.get_device()))
-        if stream not in self.streams:
+        if not array.is_cuda:
+            return own_stream(self.device(array))
+        ordinal = array.get_device()
+        stream = wrapped_stream(self.spec_of(ordinal), self.current_stream(ordinal))
+        if stream.of_torch is None:
             self.devices[stream.device] = array.device
-            self.streams[stream] = self.namespace.cuda.current_stream(array.device)
+            stream.of_torch = self.namespace.cuda.current_stream(array.device)
         return stream
 
     def view(self, array: Array, stream: Stream) -> View:
@@ -153,10 +153,9 @@ class Torch(Library):
             )
         is_plain = type(array) in self.plain_classes
         if not array.is_cpu:
-            same = self.streams.get(stream)
             # If the tensor was made on another stream, that must not get its memory back before the work is done.
-            if same is not None:
-                array.record_stream(same)
+            if stream.of_torch is not None:
+                array.record_stream(stream.of_torch)
             if not (is_plain and stream.native == self.current_stream(array.get_device())):
                 with self.namespace.cuda.device(array.device):
                     return super().view(array, stream)

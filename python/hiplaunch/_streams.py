@@ -17,6 +17,8 @@ class Stream:
         # To DLPack, CUDA's default stream is 1 and ROCm's is 0. The CPU has none.
         default = 1 if self.device.startswith("nvidia") else 0
         self.dlpack_number = None if self.device == "cpu" else self.native or default
+        # PyTorch's object for the same stream, once a call on a tensor has used it.
+        self.of_torch: object = None
 
 
 class _OfThread(threading.local):
