@@ -2,6 +2,7 @@
 #include "map_loops.h"
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -111,54 +112,48 @@ void loop_statistics(const struct operands *of)
     memcpy(of->results, (double[]){magnitudes, squares, least, most}, 4 * sizeof(double));
 }
 
-static inline void sum_rows(const struct operands *of, int64_t pitch_of_b)
+static inline float number_at(const void *array, int64_t i, bool is_bf16)
 {
-    const float *a = of->a, *b = of->b;
+    return is_bf16 ? from_bf16(((const uint16_t *)array)[i]) : ((const float *)array)[i];
+}
 
-#pragma omp parallel for num_threads(of->threads)
-    for (int64_t row = 0; row < of->rows; row++) {
-        float sum = 0;
-
-#pragma omp simd reduction(+ : sum)
-        for (int64_t i = 0; i < of->columns; i++)
-            sum += a[row * of->columns + i] * b[row * pitch_of_b + i];
-        of->results[row] = sum;
+#define ROWS_LOOP(name, is_bf16, pitch_of_b)                              \
+    void name(const struct operands *of)                                  \
+    {                                                                     \
+        PRAGMA(omp parallel for num_threads(of->threads))                 \
+        for (int64_t row = 0; row < of->rows; row++) {                    \
+            float sum = 0;                                                \
+                                                                          \
+            PRAGMA(omp simd reduction(+ : sum))                           \
+            for (int64_t i = 0; i < of->columns; i++)                     \
+                sum += number_at(of->a, row * of->columns + i, is_bf16) * \
+                       number_at(of->b, row * (pitch_of_b) + i, is_bf16); \
+            of->results[row] = sum;                                       \
+        }                                                                 \
     }
-}
 
-void loop_rows(const struct operands *of)
-{
-    sum_rows(of, of->columns);
-}
-
-void loop_weighted_rows(const struct operands *of)
-{
-    sum_rows(of, 0);
-}
-
-static void sum_columns(const struct operands *of, int has_weight_of_row)
-{
-    const float *a = of->a, *b = of->b;
-    const int64_t columns = of->columns;
-    double *sums = memset(of->results, 0, (size_t)columns * sizeof *sums);
-
-#pragma omp parallel for num_threads(of->threads) reduction(+ : sums[ : columns])
-    for (int64_t row = 0; row < of->rows; row++) {
-#pragma omp simd
-        for (int64_t i = 0; i < columns; i++)
-            sums[i] += a[row * columns + i] * (has_weight_of_row ? b[row] : b[row * columns + i]);
+#define COLUMNS_LOOP(name, is_bf16, has_weight_of_row)                                           \
+    void name(const struct operands *of)                                                         \
+    {                                                                                            \
+        const void *a = of->a, *b = of->b;                                                       \
+        const int64_t columns = of->columns;                                                     \
+        double *sums = memset(of->results, 0, (size_t)columns * sizeof *sums);                   \
+                                                                                                 \
+        PRAGMA(omp parallel for num_threads(of->threads) reduction(+ : sums[ : columns]))        \
+        for (int64_t row = 0; row < of->rows; row++) {                                           \
+            PRAGMA(omp simd)                                                                     \
+            for (int64_t i = 0; i < columns; i++)                                                \
+                sums[i] += number_at(a, row * columns + i, is_bf16) *                            \
+                           number_at(b, (has_weight_of_row) ? row : row * columns + i, is_bf16); \
+        }                                                                                        \
     }
-}
 
-void loop_columns(const struct operands *of)
-{
-    sum_columns(of, 0);
-}
-
-void loop_weighted_columns(const struct operands *of)
-{
-    sum_columns(of, 1);
-}
+ROWS_LOOP(loop_rows, false, of->columns)
+ROWS_LOOP(loop_rows_bf16, true, of->columns)
+ROWS_LOOP(loop_weighted_rows, false, 0)
+COLUMNS_LOOP(loop_columns, false, false)
+COLUMNS_LOOP(loop_columns_bf16, true, false)
+COLUMNS_LOOP(loop_weighted_columns, false, true)
 
 #define SPARSE_LOOP(name, T)                                                     \
     void name(const struct operands *of)                                         \

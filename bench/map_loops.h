@@ -21,6 +21,7 @@ typedef void map_loop(const struct operands *of);
 
 map_loop loop_one, loop_distance, loop_distance_f64, loop_distance_bf16, loop_three, loop_four;
 map_loop loop_update, loop_update_f64, loop_dot, loop_dot_f64, loop_weighted_mean, loop_masked_mean, loop_statistics;
-map_loop loop_rows, loop_weighted_rows, loop_columns, loop_weighted_columns, loop_sparse, loop_sparse_f64;
+map_loop loop_rows, loop_rows_bf16, loop_weighted_rows, loop_columns, loop_columns_bf16, loop_weighted_columns;
+map_loop loop_sparse, loop_sparse_f64;
 
 #endif
