@@ -198,9 +198,12 @@ class scatter {
 
         /* The plane after the words has a byte for each mark. */
         if (!op.is_finite(element)) {
-            u8 *const marks = reinterpret_cast<u8 *>(word_of(plan.words, rows.result_of(group)));
+            u8 *const mark = reinterpret_cast<u8 *>(word_of(plan.words, rows.result_of(group))) +
+                             (op.mark_of(element) - HL_MARK_PLUS_INF);
 
-            store_global(marks + (op.mark_of(element) - HL_MARK_PLUS_INF), u8{1});
+            /* Stores to one place would queue. A stale value from a cache costs only one more. */
+            if (!load_global(mark))
+                store_global(mark, u8{1});
             return;
         }
         op.split(element, digit);
