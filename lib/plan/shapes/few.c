@@ -30,13 +30,25 @@ static bool steps_within(const struct hl_axis *one, const struct hl_axis *other)
     return llabs(one->stride) <= (other->extent - 1) * llabs(other->stride);
 }
 
+/* Such windows find most of their elements in the first cache. Doubles and long arithmetic still do better in packs. */
+static bool slides_cheaply(const struct hl_problem *problem, int64_t size)
+{
+    const struct hl_layout *layout = problem->shape.layout;
+    bool is_long = problem->flags & HIPLAUNCH_EXACT || problem->arithmetic == HL_ARITHMETIC_product ||
+                   problem->arithmetic == HL_ARITHMETIC_exponentials;
+
+    return !is_long && size <= HL_WORD_BYTES && steps_within(&layout->reduced[0], &layout->kept[0]) &&
+           steps_within(&layout->kept[0], &layout->reduced[0]);
+}
+
 /* The longest results that are quicker this way than in packs, which they would leave mostly empty. */
-static int64_t longest(const struct hl_layout *layout, int64_t size, bool is_map)
+static int64_t longest(const struct hl_problem *problem, int64_t size)
 {
     enum { MANY_RESULTS = 1 << 16, SIDE_OF_WINDOW = 8 };
     /* Several arrays share the cache. */
     static const uint8_t of_map[] = {[1] = 27, [2] = 15, [4] = 10, [8] = 4};
-    bool is_narrow = size < HL_WORD_BYTES;
+    const struct hl_layout *layout = problem->shape.layout;
+    bool is_map = problem->source.widest, is_narrow = size < HL_WORD_BYTES;
 
     /* Each batch of elements waits for memory in turn, which only other threads can hide. */
     if (layout->results < MANY_RESULTS)
@@ -47,9 +59,7 @@ static int64_t longest(const struct hl_layout *layout, int64_t size, bool is_map
     if (!hl_has_close_results(layout, size))
         return is_map ? of_map[size] : is_narrow ? 15 : 11;
 
-    /* Windows that slide find most of their elements in the first cache. */
-    if (!is_map && steps_within(&layout->reduced[0], &layout->kept[0]) &&
-        steps_within(&layout->kept[0], &layout->reduced[0]))
+    if (!is_map && slides_cheaply(problem, size))
         return HL_MOST_FEW;
 
     /* Columns do well with narrow elements if they can load aligned words. */
@@ -64,10 +74,10 @@ bool hl_suits_few(const struct hl_problem *problem)
     int64_t size = hl_types[problem->source.type].size;
 
     if (problem->source.widest)
-        return layout->length <= longest(layout, problem->source.widest, true) && layout->results <= INT32_MAX / 2;
+        return layout->length <= longest(problem, problem->source.widest) && layout->results <= INT32_MAX / 2;
     if (problem->arithmetic == HL_ARITHMETIC_moments && layout->length > HL_MOST_UNSHIFTED)
         return false;
-    return layout->length <= longest(layout, size, false) && fits(layout, size);
+    return layout->length <= longest(problem, size) && fits(layout, size);
 }
 
 static void list_offsets(const struct hl_layout *layout, int32_t *offsets)
