@@ -117,19 +117,20 @@ static inline float number_at(const void *array, int64_t i, bool is_bf16)
     return is_bf16 ? from_bf16(((const uint16_t *)array)[i]) : ((const float *)array)[i];
 }
 
-#define ROWS_LOOP(name, is_bf16, pitch_of_b)                              \
-    void name(const struct operands *of)                                  \
-    {                                                                     \
-        PRAGMA(omp parallel for num_threads(of->threads))                 \
-        for (int64_t row = 0; row < of->rows; row++) {                    \
-            float sum = 0;                                                \
-                                                                          \
-            PRAGMA(omp simd reduction(+ : sum))                           \
-            for (int64_t i = 0; i < of->columns; i++)                     \
-                sum += number_at(of->a, row * of->columns + i, is_bf16) * \
-                       number_at(of->b, row * (pitch_of_b) + i, is_bf16); \
-            of->results[row] = sum;                                       \
-        }                                                                 \
+#define ROWS_LOOP(name, is_bf16, pitch_of_b)                                                                         \
+    void name(const struct operands *of)                                                                             \
+    {                                                                                                                \
+        const void *a = of->a, *b = of->b;                                                                           \
+                                                                                                                     \
+        PRAGMA(omp parallel for num_threads(of->threads))                                                            \
+        for (int64_t row = 0; row < of->rows; row++) {                                                               \
+            float sum = 0;                                                                                           \
+                                                                                                                     \
+            PRAGMA(omp simd reduction(+ : sum))                                                                      \
+            for (int64_t i = 0; i < of->columns; i++)                                                                \
+                sum += number_at(a, row * of->columns + i, is_bf16) * number_at(b, row * (pitch_of_b) + i, is_bf16); \
+            of->results[row] = sum;                                                                                  \
+        }                                                                                                            \
     }
 
 #define COLUMNS_LOOP(name, is_bf16, has_weight_of_row)                                           \
