@@ -13,14 +13,16 @@ static void write_locals(const struct hl_map_text *text, FILE *out)
 {
     const hiplaunch_map *map = text->problem->map;
 
-    fputs("const size_t count = run->count;\nconst int64_t *const segments = run->segments;\n", out);
+    fputs("const size_t count = run->count;\nconst int64_t *const segments = run->segments + line * count;\n", out);
     for (size_t k = 0; k < map->input_count; k++)
         fprintf(out, "const uint64_t word%zu = run->word[%zu];\n", HL_WORD_INPUTS + k, HL_WORD_INPUTS + k);
     for (uint32_t f = 0; f < text->needs.forms; f++) {
         if (text->needs.form[f].kind == HL_FORM_COORDINATE)
-            fprintf(out, "const int64_t first%u = run->first[%u].coordinate;\n", f, f);
+            fprintf(out, "const int64_t first%u = run->first[%u].coordinate + (int64_t)line * run->pitch[%u];\n", f, f,
+                    f);
         else
-            fprintf(out, "void *const first%u = run->first[%u].element;\n", f, f);
+            fprintf(out, "void *const first%u = (char *)run->first[%u].element + (int64_t)line * run->pitch[%u];\n", f,
+                    f, f);
         fprintf(out, "const int64_t step%u = is_contiguous && %d ? 1 : run->step[%u];\n", f,
                 text->needs.form[f].kind == HL_FORM_WRITTEN || text->problem->shape.kind != HL_SHAPE_AXES, f);
     }
@@ -28,10 +30,13 @@ static void write_locals(const struct hl_map_text *text, FILE *out)
         const char *type = hl_types[hl_channel_of(text->problem, k).type].name;
 
         fprintf(out,
-                "hiplaunch_%s_bits_ *const values%zu = run->output[%zu].values, *const factors%zu = "
-                "run->output[%zu].factors;\n",
-                type, k, k, k, k);
-        fprintf(out, "uint8_t *const present%zu = run->output[%zu].present;\n", k, k);
+                "hiplaunch_%s_bits_ *const values%zu = (hiplaunch_%s_bits_ *)run->output[%zu].values + line * count;\n",
+                type, k, type, k);
+        fprintf(
+            out,
+            "hiplaunch_%s_bits_ *const factors%zu = (hiplaunch_%s_bits_ *)run->output[%zu].factors + line * count;\n",
+            type, k, type, k);
+        fprintf(out, "uint8_t *const present%zu = run->output[%zu].present + line * count;\n", k, k);
     }
 }
 
@@ -112,7 +117,8 @@ void hl_write_cpu_map(const struct hl_map_text *text, FILE *out)
     hl_map_text_declare(text, out);
     hl_map_text_spell_arguments(text, &spelling, out);
     fputs("#define form(f) (first##f + (int64_t)k * step##f)\n"
-          "HIPLAUNCH_MAP_FUNCTION_ void hiplaunch_loop_(const struct hl_map_run *run, int is_contiguous)\n{\n",
+          "HIPLAUNCH_MAP_FUNCTION_ void hiplaunch_loop_(const struct hl_map_run *run, int is_contiguous)\n{\n"
+          "for (size_t line = 0; line < run->lines; line++) {\n",
           out);
     write_locals(text, out);
     open_stretches(text, out);
@@ -121,7 +127,7 @@ void hl_write_cpu_map(const struct hl_map_text *text, FILE *out)
           "for (size_t k = from; k < to; k++) {\n",
           out);
     write_body(text, out);
-    fputs("}\n}\n}\n#undef form\n__attribute__((visibility(\"default\"))) void " HL_CPU_MAP_NAME
+    fputs("}\n}\n}\n}\n#undef form\n__attribute__((visibility(\"default\"))) void " HL_CPU_MAP_NAME
           "(const struct hl_map_run *run)\n{\nif (1",
           out);
     for (uint32_t f = 0; f < text->needs.forms && text->problem->shape.kind == HL_SHAPE_AXES; f++)

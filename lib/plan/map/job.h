@@ -29,9 +29,9 @@ enum {
 
 enum { HL_WANTS_STORES = 1, HL_WANTS_RESULTS = 2 };
 
-/* What the CPU's code is called with: some positions at which each array that it reads is contiguous. */
+/* What the CPU's code is called with: lines of positions, along which each array that it reads is contiguous. */
 struct hl_map_run {
-    size_t count;
+    size_t count, lines; /* The count is of one line. */
     const uint64_t *word;
     /* Of each form at the first position: an array's element, or a coordinate. */
     union {
@@ -39,6 +39,7 @@ struct hl_map_run {
         int64_t coordinate;
     } first[HL_MAP_FORMS];
     int64_t step[HL_MAP_FORMS];
+    int64_t pitch[HL_MAP_FORMS];  /* from a line to the next, for an array in bytes */
     uint64_t ahead[HL_MAP_FORMS]; /* from an array's element to one that is wanted soon, in bytes */
     const int64_t *segments;
     /* What it fills in for each reduced output, if that has one. An absent position's value changes no result. */

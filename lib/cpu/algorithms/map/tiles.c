@@ -66,10 +66,11 @@ struct pass {
     const struct hl_mapper *mapper;
     struct hl_mapped *buffer;
     size_t done; /* the positions in the buffer */
+    int64_t line_step[HL_MAP_FORMS];
     struct hl_map_run run;
 };
 
-static void call(struct pass *pass, size_t count)
+static void call(struct pass *pass, size_t count, size_t lines)
 {
     const struct hl_mapper *mapper = pass->mapper;
     unsigned char *bytes = pass->buffer->bytes;
@@ -83,52 +84,69 @@ static void call(struct pass *pass, size_t count)
     }
     pass->run.segments = (const int64_t *)(bytes + mapper->segments) +
                          pass->done * (mapper->needs->coordinates >> HL_COORDINATE_SEGMENT & 1);
-    pass->run.count = count;
+    pass->run.count = count, pass->run.lines = lines;
     mapper->loop(&pass->run);
-    pass->done += count;
+    pass->done += count * lines;
 }
 
-static void point_at(struct pass *pass, const int64_t *value, size_t skipped)
+static void point_at(struct pass *pass, const int64_t *value, size_t line, size_t skipped)
 {
     for (uint32_t f = 0; f < pass->mapper->needs->forms; f++) {
         uint64_t size = pass->mapper->needs->form[f].size;
-        int64_t offset = value[f] + (int64_t)skipped * pass->run.step[f];
+        int64_t offset = value[f] + (int64_t)line * pass->line_step[f] + (int64_t)skipped * pass->run.step[f];
 
         pass->run.first[f].coordinate = size ? (int64_t)(pass->mapper->base[f] + (uint64_t)offset * size) : offset;
+        pass->run.pitch[f] = pass->line_step[f] * (size ? (int64_t)size : 1);
     }
 }
 
-/* The loop reads only contiguous elements, so those of the other arrays are gathered, a piece at a time. */
+static void gather_lines(const struct pass *pass, uint32_t f, unsigned char *to, size_t count, size_t lines)
+{
+    size_t size = pass->mapper->needs->form[f].size;
+    const unsigned char *from = pass->run.first[f].element;
+
+    for (size_t i = 0; i < lines; i++)
+        pass->mapper->target->gather(size, to + i * count * size, from + (int64_t)i * pass->run.pitch[f], count,
+                                     pass->run.step[f]);
+}
+
+/*
+ * The loop reads only contiguous elements, so those of the other arrays are gathered: several lines at a time, or a
+ * piece of one.
+ */
 __attribute__((noinline)) static void call_gathering(struct pass *pass, const int64_t *value, size_t count,
-                                                     size_t bytes)
+                                                     size_t lines, size_t bytes)
 {
     enum { ROOM = 1 << 13 };
     const struct hl_map_needs *needs = pass->mapper->needs;
     _Alignas(HL_WIDEST_VECTOR) unsigned char room[ROOM + HL_MAP_INPUTS * HL_WIDEST_VECTOR];
-    size_t most = ROOM / bytes / HL_WIDEST_VECTOR * HL_WIDEST_VECTOR;
+    size_t most = ROOM / bytes / HL_WIDEST_VECTOR * HL_WIDEST_VECTOR, most_lines = count < most ? most / count : 1;
 
-    for (size_t skipped = 0; skipped < count; skipped += most) {
-        size_t piece = count - skipped < most ? count - skipped : most;
-        unsigned char *to = room;
+    for (size_t line = 0; line < lines; line += most_lines) {
+        for (size_t skipped = 0; skipped < count; skipped += most) {
+            size_t piece = count - skipped < most ? count - skipped : most;
+            size_t some = lines - line < most_lines ? lines - line : most_lines;
+            unsigned char *to = room;
 
-        point_at(pass, value, skipped);
-        for (uint32_t f = 0; f < needs->forms && needs->form[f].kind == HL_FORM_READ; f++) {
-            if (pass->run.step[f] == 1)
-                continue;
-            /* What is broadcast is there from the piece before. */
-            if (pass->run.step[f] || !skipped)
-                pass->mapper->target->gather(needs->form[f].size, to, pass->run.first[f].element, piece,
-                                             pass->run.step[f]);
-            pass->run.first[f].element = to;
-            pass->run.ahead[f] = 0;
-            to += most * needs->form[f].size + HL_WIDEST_VECTOR;
+            point_at(pass, value, line, skipped);
+            for (uint32_t f = 0; f < needs->forms && needs->form[f].kind == HL_FORM_READ; f++) {
+                if (pass->run.step[f] == 1)
+                    continue;
+                /* What is broadcast is there from the piece before. */
+                if (pass->run.step[f] || !skipped)
+                    gather_lines(pass, f, to, piece, some);
+                pass->run.first[f].element = to;
+                pass->run.pitch[f] = (int64_t)(piece * needs->form[f].size);
+                pass->run.ahead[f] = 0;
+                to += most * needs->form[f].size + HL_WIDEST_VECTOR;
+            }
+            call(pass, piece, some);
         }
-        call(pass, piece);
     }
 }
 
-/* For positions along which the run's steps hold. */
-static void evaluate(struct pass *pass, int64_t position, size_t count)
+/* For positions along which the run's steps hold, and for several lines the pass's too. */
+static void evaluate(struct pass *pass, int64_t position, size_t count, size_t lines)
 {
     const struct hl_map_needs *needs = pass->mapper->needs;
     int64_t value[HL_MAP_FORMS];
@@ -138,10 +156,10 @@ static void evaluate(struct pass *pass, int64_t position, size_t count)
     for (uint32_t f = 0; f < needs->forms && needs->form[f].kind == HL_FORM_READ && count > 1; f++)
         gathered += pass->run.step[f] != 1 ? needs->form[f].size : 0;
     if (gathered) {
-        call_gathering(pass, value, count, gathered);
+        call_gathering(pass, value, count, lines, gathered);
     } else {
-        point_at(pass, value, 0);
-        call(pass, count);
+        point_at(pass, value, 0, 0);
+        call(pass, count, lines);
     }
 }
 
@@ -171,35 +189,38 @@ static size_t run_from(struct pass *pass, struct line line, size_t first)
 }
 
 /* About a page on: along the line, or in a later one if the lines lie apart. */
-static void look_ahead(struct pass *pass, struct line outer, struct line inner)
+static void look_ahead(struct pass *pass, size_t count, bool has_even_lines)
 {
     enum { AHEAD_BYTES = 4096 };
-    const struct hl_mapper *mapper = pass->mapper;
-    int64_t step[HL_MAP_FORMS];
-    bool has_lines =
-        outer.count > 1 && inner.count && !outer.list && hl_forms_along(&mapper->positions, outer.distance, step);
 
-    for (uint32_t f = 0; f < mapper->needs->forms; f++) {
-        uint64_t size = mapper->needs->form[f].size;
+    for (uint32_t f = 0; f < pass->mapper->needs->forms; f++) {
+        uint64_t size = pass->mapper->needs->form[f].size;
 
-        pass->run.ahead[f] =
-            has_lines && size ? (uint64_t)step[f] * size * ((AHEAD_BYTES - 1) / (inner.count * size) + 1) : AHEAD_BYTES;
+        pass->run.ahead[f] = has_even_lines && size
+                                 ? (uint64_t)pass->line_step[f] * size * ((AHEAD_BYTES - 1) / (count * size) + 1)
+                                 : AHEAD_BYTES;
     }
 }
 
 static void evaluate_lines(struct pass *pass, int64_t origin, struct line outer, struct line inner)
 {
-    int64_t step[HL_MAP_FORMS];
+    bool has_even_lines = outer.count > 1 && inner.count && !outer.list &&
+                          hl_forms_along(&pass->mapper->positions, outer.distance, pass->line_step);
 
     /* Lines that follow each other, within a field, are one. */
-    if (!outer.list && !inner.list && inner.count > 1 && outer.distance == inner.distance * (int64_t)inner.count &&
-        hl_forms_along(&pass->mapper->positions, outer.distance, step))
-        inner.count *= outer.count, outer.count = 1;
-    look_ahead(pass, outer, inner);
+    if (has_even_lines && !inner.list && inner.count > 1 && outer.distance == inner.distance * (int64_t)inner.count)
+        inner.count *= outer.count, outer.count = 1, has_even_lines = false;
+    if (!has_even_lines)
+        memset(pass->line_step, 0, pass->mapper->needs->forms * sizeof *pass->line_step);
+    look_ahead(pass, inner.count, has_even_lines);
+    if (has_even_lines && run_from(pass, inner, 0) == inner.count) {
+        evaluate(pass, origin + place_on(inner, 0), inner.count, outer.count);
+        return;
+    }
     for (size_t i = 0; i < outer.count; i++) {
         for (size_t j = 0, count; j < inner.count; j += count) {
             count = run_from(pass, inner, j);
-            evaluate(pass, origin + place_on(outer, i) + place_on(inner, j), count);
+            evaluate(pass, origin + place_on(outer, i) + place_on(inner, j), count, 1);
         }
     }
 }
