@@ -64,8 +64,7 @@ struct hl_job hl_job_of(const struct hl_problem *problem)
         .flags = problem->flags,
         .sign = (uint64_t)is_signed << (8 * type->size - 1),
         .infinity = type->infinity,
-        .order = hl_order_of(type->size, is_signed, type->infinity, hl_ops[problem->op].pick,
-                             problem->flags & HIPLAUNCH_SKIP_NAN),
+        .order = hl_op_order(problem->op, source->type, problem->flags),
         .y = source->y,
         .y_stride = source->y_stride,
     };

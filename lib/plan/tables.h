@@ -64,6 +64,15 @@ static inline hiplaunch_type hl_result_type(hiplaunch_op op, hiplaunch_type type
     return hl_ops[op].result == HL_RESULT_INPUT ? type : hl_types[type].wide;
 }
 
+/* The order in which the op picks its first value. */
+static inline struct hl_order hl_op_order(hiplaunch_op op, hiplaunch_type type, uint32_t flags)
+{
+    const struct hl_type *part = &hl_types[hl_types[type].part];
+
+    return hl_order_of(part->size, part->class != HL_UNSIGNED, part->infinity, hl_ops[op].pick,
+                       flags & HIPLAUNCH_SKIP_NAN);
+}
+
 /* Whether the op's exact result is a function of an accumulator alone. */
 bool hl_op_accumulates(hiplaunch_op op);
 

@@ -21,10 +21,7 @@ static inline enum kind kind_of(const struct hl_problem *reduction)
 
 static inline struct hl_order order_of(const struct hl_problem *reduction)
 {
-    const struct hl_type *type = &hl_types[reduction->source.type];
-
-    return hl_order_of(type->size, type->class != HL_UNSIGNED, type->infinity, hl_ops[reduction->op].pick,
-                       reduction->flags & HIPLAUNCH_SKIP_NAN);
+    return hl_op_order(reduction->op, reduction->source.type, reduction->flags);
 }
 
 /* In a total. */

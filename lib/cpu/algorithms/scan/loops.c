@@ -409,8 +409,7 @@ struct hl_scanner hl_scanner_of(const struct hl_scan *scan)
     struct hl_scanner scanner = {
         .scan = scan,
         .loops = loops_of(scan),
-        .order =
-            hl_order_of(type->size, is_signed, type->infinity, hl_ops[scan->op].pick, scan->flags & HIPLAUNCH_SKIP_NAN),
+        .order = hl_op_order(scan->op, scan->type, scan->flags),
         .sign = (uint64_t)is_signed << (8 * type->size - 1),
     };
 
