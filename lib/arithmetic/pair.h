@@ -34,10 +34,10 @@ static inline struct hl_pair hl_pair_merge(struct hl_pair a, struct hl_pair b)
     return hl_pair_add(a, b.high);
 }
 
-/* After an infinity or an overflow, `low` is NaN and means nothing. */
+/* After an infinity or an overflow, `low` is NaN and means nothing. Scattered NaNs would mispredict a branch. */
 static inline double hl_pair_value(struct hl_pair pair)
 {
-    return hl_is_finite(pair.low) ? pair.high + pair.low : pair.high;
+    return pair.high + hl_bits_double(hl_double_bits(pair.low) & (0 - (uint64_t)hl_is_finite(pair.low)));
 }
 
 #endif

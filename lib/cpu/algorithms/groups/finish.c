@@ -16,12 +16,6 @@ INLINE struct bands bands_of(const struct hl_keyed_task *keyed)
     return (struct bands){keyed->bands, keyed->band_bytes};
 }
 
-/* As hl_pair_value(), with no branch, which scattered NaNs would have mispredicted. */
-INLINE double value_of_pair(struct hl_pair pair)
-{
-    return pair.high + hl_bits_double(hl_double_bits(pair.low) & (0 - (uint64_t)hl_is_finite(pair.low)));
-}
-
 /* These four merge one total over the bands. */
 INLINE uint64_t sum_of_words(struct bands bands, const unsigned char *total)
 {
@@ -64,7 +58,7 @@ INLINE double sum_of_numbers(struct bands bands, bool is_pair, const unsigned ch
         else
             sum.high += *(const double *)(total + band * bands.bytes);
     }
-    return is_pair ? value_of_pair(sum) : sum.high;
+    return is_pair ? hl_pair_value(sum) : sum.high;
 }
 
 /* `wide` is F64, F32 for the narrower floats, or U64 for integers. */
