@@ -95,7 +95,8 @@ static void write_body(const struct hl_map_text *text, FILE *out)
 
 /*
  * Opens a loop over short stretches. Memory would idle while the ops read the buffers, so each stretch asks for what
- * lies ahead.
+ * lies ahead. Zen 3 does better by itself, unless the lines lie apart. Some compilers take its successors for it, but
+ * those have AVX-512.
  */
 static void open_stretches(const struct hl_map_text *text, FILE *out)
 {
@@ -103,12 +104,19 @@ static void open_stretches(const struct hl_map_text *text, FILE *out)
 
     fprintf(out, "for (size_t from = 0, to; from < count; from = to) {\nto = count - from < %d ? count : from + %d;\n",
             2 * STRETCH, STRETCH);
-    for (uint32_t f = 0; f < text->needs.forms; f++)
-        if (text->needs.form[f].kind != HL_FORM_COORDINATE)
-            fprintf(out,
-                    "for (size_t at = from * %u; at < to * %u; at += 64)\n"
-                    "__builtin_prefetch((void *)((uintptr_t)first%u + at + run->ahead[%u]), 0, 2);\n",
-                    text->needs.form[f].size, text->needs.form[f].size, f, f);
+    for (uint32_t f = 0; f < text->needs.forms; f++) {
+        uint32_t size = text->needs.form[f].size;
+
+        if (text->needs.form[f].kind == HL_FORM_COORDINATE)
+            continue;
+        fprintf(out,
+                "#if defined __znver3__ && !defined __AVX512F__\nif (run->pitch[%u] > (int64_t)count * %u)\n#endif\n",
+                f, size);
+        fprintf(out,
+                "for (size_t at = from * %u; at < to * %u; at += 64)\n"
+                "__builtin_prefetch((void *)((uintptr_t)first%u + at + run->ahead[%u]), 0, 2);\n",
+                size, size, f, f);
+    }
 }
 
 void hl_write_cpu_map(const struct hl_map_text *text, FILE *out)
