@@ -52,6 +52,8 @@ static void check_plan(const struct hl_keyed_problem *problem, char *workspace, 
     for (uint32_t level = 0; level == 0 || keyed.sorted.builds; level++) {
         hl_plan_sorted(problem, &plan, &pass, level, machine, &keyed);
         REQUIRE(keyed.job.blocks && keyed.job.blocks <= UINT32_MAX / HL_BLOCK_THREADS);
+        REQUIRE(keyed.sorted.run && keyed.sorted.runs &&
+                keyed.sorted.runs * (keyed.sorted.run + 1) <= HL_BLOCK_THREADS);
         nodes += keyed.sorted.builds ? pass.rows >> plan.leaf_bits >> level * HL_FAN_IN_BITS : 0;
     }
     REQUIRE(plan.nodes + (size_t)(nodes * plan.columns) * HL_PARTIAL_WORDS * 8 <= plan.totals);

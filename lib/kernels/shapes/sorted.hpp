@@ -142,19 +142,28 @@ class sorted {
             totals.store(slot, all);
     }
 
-    /* Some columns of some groups, or of some nodes of the level that is being built. */
-    HL_INLINE void reduce_batch(u32 first, u32 count, u32 first_column, u32 columns) const
+    /*
+     * Some columns of some groups, or of some nodes of the level that is being built. They come in runs that lie far
+     * apart, since the largest groups often have adjacent numbers, and one block would be left working on them alone.
+     */
+    HL_INLINE void reduce_batch(u32 first, u32 apart, u32 count, u32 first_column, u32 columns) const
     {
-        __shared__ u32 bound[HL_BLOCK_THREADS];
+        __shared__ u32 bound[HL_BLOCK_THREADS]; /* a run has one more than it has groups */
+        const u32 own_run = threadIdx.x / (plan.run + 1);
+        const u32 own = first + own_run * apart + threadIdx.x % (plan.run + 1);
 
-        if (threadIdx.x <= count)
-            bound[threadIdx.x] =
-                plan.builds ? (first + threadIdx.x) << bits_of(plan.levels) : start_of(first + threadIdx.x);
+        if (own_run < plan.runs && own <= count)
+            bound[threadIdx.x] = plan.builds ? own << bits_of(plan.levels) : start_of(own);
         __syncthreads();
         HL_ROLLED
-        for (u32 i = threadIdx.x; i < count * columns; i += HL_BLOCK_THREADS) {
+        for (u32 i = threadIdx.x; i < plan.runs * plan.run * columns; i += HL_BLOCK_THREADS) {
             const u32 nth = i / columns, column = first_column + i % columns;
-            const u32 begin = bound[nth], end = bound[nth + 1];
+            const u32 run = nth / plan.run, number = first + run * apart + nth % plan.run;
+
+            if (number >= count)
+                break;
+
+            const u32 begin = bound[nth + run], end = bound[nth + run + 1];
 
             if (plan.builds ? group_at(begin) != group_at(end - 1) : begin == end && !plan.is_first && !plan.is_last)
                 continue;
@@ -162,9 +171,9 @@ class sorted {
             const partial value = reduce(begin, end, column);
 
             if (plan.builds)
-                nodes.store(first_slot(plan.levels, column) + (first + nth) * keyed.columns, value);
+                nodes.store(first_slot(plan.levels, column) + number * keyed.columns, value);
             else
-                deliver({value, end - begin}, first + nth, column);
+                deliver({value, end - begin}, number, column);
         }
         __syncthreads();
     }
@@ -179,13 +188,14 @@ public:
     {
         const u32 count = plan.builds ? entries >> bits_of(plan.levels) : keyed.groups;
         const u32 across = (keyed.columns + plan.span - 1) / plan.span;
+        const u32 batches = (count + plan.runs * plan.run - 1) / (plan.runs * plan.run);
 
         HL_ROLLED
-        for (u64 task = blockIdx.x; task / across * plan.batch < count; task += keyed.job.blocks) {
-            const auto first = static_cast<u32>(task / across) * plan.batch;
+        for (u64 task = blockIdx.x; task / across < batches; task += keyed.job.blocks) {
+            const auto first = static_cast<u32>(task / across) * plan.run;
             const auto column = static_cast<u32>(task % across) * plan.span;
 
-            reduce_batch(first, smaller(plan.batch, count - first), column, smaller(plan.span, keyed.columns - column));
+            reduce_batch(first, batches * plan.run, count, column, smaller(plan.span, keyed.columns - column));
         }
     }
 };

@@ -56,8 +56,9 @@ struct hl_sorted {
     const hl_entry *entries;
     uint64_t *nodes, *totals;
     uint32_t leaf_bits;
-    uint32_t levels;      /* that have been built */
-    uint32_t batch, span; /* the most groups or nodes, and the most columns, that a block takes at once */
+    uint32_t levels;    /* that have been built */
+    uint32_t runs, run; /* a block takes so many runs at once, each of so many adjacent groups or nodes, */
+    uint32_t span;      /* and at most so many columns */
     bool builds, is_first, is_last;
 };
 

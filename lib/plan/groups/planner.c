@@ -318,16 +318,21 @@ void hl_plan_sorted(const struct hl_keyed_problem *problem, const struct hl_keye
     int64_t span =
         HL_BLOCK_THREADS * hl_within(count * pass->columns / HL_BLOCK_THREADS / resident / WAVES, 1, MOST_FOR_A_THREAD);
     int64_t batch = hl_within(span / pass->columns, 1, HL_BLOCK_THREADS - 1);
+    /* A run has about a result for each thread, and each of the bounds needs a thread. */
+    int64_t runs = hl_least(hl_pieces(batch * pass->columns, HL_BLOCK_THREADS), batch);
+    int64_t run = hl_least(batch / runs, HL_BLOCK_THREADS / runs - 1);
 
     keyed->sorted = (struct hl_sorted){entries_after(plan, pass, plan->digits - 1),
                                        (uint64_t *)(pass->workspace + plan->nodes),
                                        (uint64_t *)(pass->workspace + plan->totals),
                                        plan->leaf_bits,
                                        level,
-                                       (uint32_t)batch,
+                                       (uint32_t)runs,
+                                       (uint32_t)run,
                                        (uint32_t)span,
                                        builds,
                                        pass->first_row == 0,
                                        pass->first_row + pass->rows == problem->reduction.shape.n};
-    keyed->job.blocks = (uint32_t)hl_least(hl_pieces(count, batch) * hl_pieces(pass->columns, span), 64 * resident);
+    keyed->job.blocks =
+        (uint32_t)hl_least(hl_pieces(count, runs * run) * hl_pieces(pass->columns, span), 64 * resident);
 }
