@@ -3,7 +3,7 @@
  * Plain sums, means and extremes by key, which are common, and cheaper than putting the rows in order. Each element
  * goes straight to its total: 64 bits for integers, a double for narrower floats, a pair for doubles, or the largest
  * key of arithmetic/order.h. For a mean, a group has one more total's room, with the count of its rows, and the widest
- * integers have 128 bits.
+ * integers have 128 bits. Those are added with their sign bits flipped, which makes them unsigned.
  */
 #include "cpu/algorithms/groups/direct.h"
 
@@ -44,7 +44,7 @@ INLINE void add_element(struct form form, const struct operands *with, void *res
     } else if (type >= HIPLAUNCH_F16) {
         ((double *)totals)[total] += hl_value_at(type, x, index);
     } else if (words_of(form) == 2) {
-        ((hl_int128 *)totals)[total] += (hl_int128)(hl_bits_at(size, x, index) ^ with->sign) - with->sign;
+        ((hl_int128 *)totals)[total] += hl_bits_at(size, x, index) ^ with->sign;
     } else {
         ((uint64_t *)totals)[total] += (hl_bits_at(size, x, index) ^ with->sign) - with->sign;
     }

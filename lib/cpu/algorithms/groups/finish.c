@@ -121,7 +121,8 @@ INLINE void finish_mean(struct hl_keyed_task *keyed, const unsigned char *total,
     } else if (type->class == HL_FLOATING) {
         ((float *)reduction->sink.result)[number] = (float)(sum_of_numbers(bands, false, total) / (double)count);
     } else {
-        hl_int128 sum = type->size == 8 ? sum_of_long_words(bands, total) : (int64_t)sum_of_words(bands, total);
+        hl_int128 bias = type->class == HL_SIGNED ? (hl_int128)count << 63 : 0;
+        hl_int128 sum = type->size == 8 ? sum_of_long_words(bands, total) - bias : (int64_t)sum_of_words(bands, total);
 
         ((double *)reduction->sink.result)[number] = hl_mean_of_integers(sum, count);
     }

@@ -316,8 +316,13 @@ INLINE void run_form(struct form form, const struct hl_scanner *scanner, struct 
                      running *totals)
 {
     const struct hl_scan *scan = scanner->scan;
-    const struct operands with = {*scanner, scan->x, scan->result, scan->flags & HIPLAUNCH_SKIP_NAN};
+    struct operands with = {*scanner, scan->x, scan->result, scan->flags & HIPLAUNCH_SKIP_NAN};
 
+    /* The rest of the order of integers is constant, so a key costs one instruction. */
+    if (form.kind == HL_ARITHMETIC_extreme && form.in < HIPLAUNCH_F16) {
+        with.scanner.order = hl_order_of(size_of(form.in), false, 0, HL_PICK_LARGEST, false);
+        with.scanner.order.flip = scanner->order.flip;
+    }
     if (!carries && chunk.width > 1)
         total_rows(form, &with, chunk, totals);
     else if (!carries)
@@ -355,6 +360,7 @@ static hiplaunch_type variant_of(hiplaunch_type type)
 #define EACH_COMMON_FORM(X)                                                                  \
     WIDENED_TOO(X, integer_sum) X(integer_sum, U8, U32) WIDENED_TOO(X, integer_product)      \
     OF_EACH_SIZE(X, bitwise) OF_EACH_SIZE(X, extreme)                                        \
+    X(extreme, F16, F16) X(extreme, BF16, BF16) X(extreme, F32, F32) X(extreme, F64, F64)    \
     X(sum, F16, F16) X(sum, BF16, BF16) X(sum, F16, F32) X(sum, BF16, F32)                   \
     X(sum, F32, F32) X(sum, F32, F64) X(sum, F64, F64) X(product, F32, F32) X(product, F64, F64)
 
@@ -389,12 +395,7 @@ static const struct hl_scan_loops *loops_of(const struct hl_scan *scan)
         struct hl_scan_loops loops;
     } common[] = {EACH_COMMON_FORM(COMMON_ROW)};
     static const struct hl_scan_loops of_kind[] = {EACH_KIND(KIND_ROW)};
-    static const hiplaunch_type of_size[] = {
-        [1] = HIPLAUNCH_U8, [2] = HIPLAUNCH_U16, [4] = HIPLAUNCH_U32, [8] = HIPLAUNCH_U64};
-    /* Extremes that are not converted are only bits and keys, whatever their type. */
-    const bool is_bits = scan->arithmetic == HL_ARITHMETIC_extreme && scan->type == scan->result_type;
-    const hiplaunch_type in = is_bits ? of_size[hl_types[scan->type].size] : variant_of(scan->type);
-    const hiplaunch_type out = is_bits ? in : variant_of(scan->result_type);
+    const hiplaunch_type in = variant_of(scan->type), out = variant_of(scan->result_type);
 
     for (size_t i = 0; i < sizeof common / sizeof *common; i++)
         if (common[i].form.kind == scan->arithmetic && common[i].form.in == in && common[i].form.out == out)
