@@ -145,7 +145,7 @@ static void plan_shaped(const struct hl_problem *problem, enum hl_kernel_shape s
     if (shape == HL_KERNEL_rows)
         hl_plan_rows(layout, resident, shaped);
     else if (shape == HL_KERNEL_columns)
-        hl_plan_columns(layout, resident, shaped);
+        hl_plan_columns(problem, resident, shaped);
     else if (shape == HL_KERNEL_few && problem->source.widest)
         hl_plan_bands(layout, resident, shaped);
     else if (shape == HL_KERNEL_few)

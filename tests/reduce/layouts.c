@@ -61,6 +61,16 @@ static struct layout outer_and_inner_axes(int64_t elements)
     return layout;
 }
 
+/* As for the norms of a complex matrix's columns. At times there is a gap after each run, or within it. */
+static struct layout columns_of_short_runs(int64_t elements)
+{
+    int64_t run = 2 + (int64_t)random_below(random_below(2) ? 2 : 7);
+    int64_t width = 1 + random_extent(elements / run / 4), step = random_below(4) ? 1 : 2;
+    int64_t pitch = run * step + !random_below(4);
+
+    return (struct layout){3, 5, {{elements / run / width, width * pitch}, {width, pitch}, {run, step}}};
+}
+
 static struct layout padded_matrix(int64_t elements)
 {
     struct layout layout = matrix(elements);
@@ -137,8 +147,19 @@ static struct layout pooling_windows(int64_t elements)
 }
 
 static family *const families[] = {
-    rows,          narrow_columns,      wide_columns,  middle_axis,    outer_and_inner_axes, padded_matrix,
-    sliced_matrix, transposed_matrices, reversed_axes, broadcast_axis, sliding_windows,      pooling_windows,
+    rows,
+    narrow_columns,
+    wide_columns,
+    middle_axis,
+    outer_and_inner_axes,
+    padded_matrix,
+    sliced_matrix,
+    transposed_matrices,
+    reversed_axes,
+    broadcast_axis,
+    sliding_windows,
+    pooling_windows,
+    columns_of_short_runs,
 };
 
 static struct layout fitting(const struct strided *x, family *draw_layout, int64_t elements)

@@ -108,10 +108,12 @@ static void check_columns(const struct drawn *drawn, const struct hl_shaped_job 
 {
     const struct hl_columns *tile = &job->columns;
     const uint32_t size = hl_types[job->job.type].size, own = tile->takes_words ? HL_WORD_BYTES / size : 1;
+    const uint32_t slots = tile->width * tile->run * tile->depth;
 
     HOLDS(tile->depth >= 1 && tile->teams >= 1 && tile->team * tile->teams <= HL_BLOCK_THREADS);
-    HOLDS(tile->span <= tile->line * own && tile->width * tile->depth == tile->span * (tile->team / tile->line));
-    HOLDS(tile->results * tile->slots_of_result == tile->width * tile->depth && tile->fan_in >= 2);
+    HOLDS(tile->span <= tile->line * own && slots == tile->span * (tile->team / tile->line));
+    HOLDS(tile->results * tile->slots_of_result == slots && tile->fan_in >= 2);
+    HOLDS(tile->run == 1 || (size >= HL_WORD_BYTES && !job->step && tile->results == tile->width));
     HOLDS(job->kept.count * tile->results >= job->results);
     HOLDS(job->stride * tile->depth % own == 0);
     if (job->parts == 1)

@@ -7,7 +7,9 @@
  * tile's. A thread has one slot, or those of one aligned word of narrow elements, which may overhang its line. In a
  * round it loads from some rows that are `depth` apart, and transposes those into packs of one slot each.
  *
- * The columns may also be a short reduced axis. Then all of a tile's slots belong to one result.
+ * The columns may also be a short reduced axis. Then all of a tile's slots belong to one result. Or each column of a
+ * row may be a short *run* of elements, such as the parts of a complex number. Those have a slot each, and lie side by
+ * side in the line, but among the slots they count as more rows.
  *
  * The team then merges each column's slots in shared memory. If the tiles are too few to fill the device, several
  * blocks take the rounds of each in turn, and merge their parts in a tree: the last of a node to finish goes on.
@@ -30,6 +32,8 @@ class columns {
     static constexpr int own = in_word<bits>;           /* a thread's slots */
     static constexpr int packs = Op::round_packs / own; /* of each, in a round */
     static constexpr int round_rows = packs * chunk::size;
+    /* Narrow elements are bound by instructions, and their warps would only wait for each other. */
+    static constexpr bool can_keep_step = own == 1;
 
     const hl_shaped_job &shaped;
     const hl_columns &plan = shaped.columns;
@@ -37,6 +41,7 @@ class columns {
     const typename Op::source source{shaped.job};
     const u32 team = threadIdx.x * plan.per_team >> 20;
     const u32 member = threadIdx.x - team * plan.team;
+    const bool keeps_step = can_keep_step && plan.keeps_step;
 
     static HL_INLINE partial *shared_slots()
     {
@@ -95,12 +100,19 @@ class columns {
     HL_INLINE share share_of(i64 origin, u32 width) const
     {
         const u32 line = member * plan.per_line >> 20;
-        const u32 span = width == plan.width ? plan.span : width;
+        const u32 span = width == plan.width ? plan.span : width * plan.run;
         const u32 used = own > 1 && plan.takes_words ? own : 1;
         const i64 start = origin + line * shaped.stride;
         const int lead = static_cast<int>((member - line * plan.line) * used) - source.skew(start, used);
         share mine = {start + lead * plan.stride, static_cast<int>(line * plan.span) + lead, 0, 0};
 
+        if (own == 1 && plan.run > 1) {
+            const u32 column = static_cast<u32>(lead) * plan.per_run >> 20;
+            const u32 within = static_cast<u32>(lead) - column * plan.run;
+
+            mine.at = start + column * plan.stride + within * plan.run_stride;
+            mine.first = static_cast<int>(line * plan.span + within * plan.width + column);
+        }
         unrolled<own>([&](int i) HL_LAMBDA {
             if (static_cast<u32>(i) < used && static_cast<u32>(lead + i) < span) {
                 mine.rows |= round_rows << 8 * i;
@@ -164,6 +176,11 @@ class columns {
     {
         HL_ROLLED
         for (i64 nth = part; nth < shaped.reduced.count; nth += shaped.parts) {
+            if (keeps_step)
+                __syncthreads();
+            if (can_keep_step && !mine.rows)
+                continue;
+
             const point piece = point_of(shaped.reduced, nth);
             const i64 at = mine.at + piece.element;
             const u32 rows = piece.along == plan.last_piece ? mine.last_rows : mine.rows;
@@ -265,7 +282,7 @@ public:
             partial value[own];
 
             unrolled<own>([&](int i) HL_LAMBDA { value[i] = identity_of(op); });
-            if (mine.rows)
+            if (mine.rows || keeps_step)
                 read(value, mine, part);
             synchronize();
             unrolled<own>([&](int i) HL_LAMBDA {

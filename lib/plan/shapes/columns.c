@@ -5,12 +5,14 @@
 #include "plan/shapes/shapes.h"
 #include "plan/shapes/waves.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A problem as columns. */
 struct matrix {
     struct hl_layout layout; /* whose first kept axis is the columns */
     const struct hl_axis *across, *down;
+    struct hl_axis run; /* a reduced axis that each column of a row has, and the layout then lacks */
     bool is_one_result; /* whether the columns are in truth a reduced axis */
     int64_t size, rows; /* of an element, and of a slot in a round */
     uint32_t resident;
@@ -18,7 +20,7 @@ struct matrix {
 };
 
 struct tile {
-    int64_t width, depth;
+    int64_t width, depth, run;
     int64_t own;   /* the slots of a thread */
     int64_t slack; /* by which a line's first word may start before it */
     int64_t unit;  /* of the depth, which keeps a thread's words aligned from row to row */
@@ -62,9 +64,53 @@ static struct hl_layout with_runs_as_columns(const struct hl_layout *layout)
     return moved;
 }
 
+/*
+ * Whether short runs lie between the columns, so that threads should read them side by side. In separate rounds, each
+ * would fetch all the sectors. Indices, words of narrow elements and the arrays of a map have no code for it.
+ */
+static bool has_runs_in_columns(const struct hl_problem *problem)
+{
+    const struct hl_layout *layout = problem->shape.layout;
+    const struct hl_axis *run = &layout->reduced[0];
+    int64_t size = hl_types[problem->source.type].size;
+
+    return !problem->source.widest && size >= HL_WORD_BYTES && hl_has_short_runs(layout, size) && !run->step &&
+           hl_longest_reduced_axis(layout) > 0 && llabs(run->stride) < llabs(layout->kept[0].stride);
+}
+
+static struct matrix matrix_of(const struct hl_problem *problem, uint32_t resident, const struct hl_shaped_job *shaped)
+{
+    const struct hl_layout *layout = problem->shape.layout;
+    const struct hl_axis none = {1, 0, 0};
+    struct matrix matrix = {.layout = *layout,
+                            .run = none,
+                            .size = hl_types[shaped->job.type].size,
+                            .resident = resident,
+                            .shaped = shaped};
+
+    matrix.is_one_result = has_runs_for_rows(layout, matrix.size);
+    if (matrix.is_one_result)
+        matrix.layout = with_runs_as_columns(layout);
+    else if (has_runs_in_columns(problem))
+        matrix.run = layout->reduced[0], matrix.layout.reduced[0] = none;
+    matrix.rows = (int64_t)shaped->packs * HL_PACK_BYTES / hl_within(matrix.size, HL_WORD_BYTES, HL_PACK_BYTES);
+    return matrix;
+}
+
+/* How many times the longest reduced axis is gone down. */
+static int64_t descents_of(const struct matrix *matrix)
+{
+    return matrix->layout.length / matrix->down->extent / matrix->run.extent;
+}
+
+static int64_t span_of(struct tile tile)
+{
+    return tile.width * tile.run * (tile.is_one_line ? tile.depth : 1);
+}
+
 static int64_t threads_of_line(struct tile tile)
 {
-    return hl_pieces(tile.width * (tile.is_one_line ? tile.depth : 1) + tile.slack, tile.own);
+    return hl_pieces(span_of(tile) + tile.slack, tile.own);
 }
 
 static int64_t team_of(struct tile tile)
@@ -95,6 +141,11 @@ static int64_t results_of(const struct matrix *matrix, struct tile tile)
     return matrix->is_one_result ? 1 : tile.width;
 }
 
+static int64_t slots_of_result(const struct matrix *matrix, struct tile tile)
+{
+    return tile.width * tile.run * tile.depth / results_of(matrix, tile);
+}
+
 static int64_t tiles_of(const struct matrix *matrix, int64_t width)
 {
     return hl_pieces(matrix->across->extent, width) * (matrix->layout.results / matrix->across->extent);
@@ -105,12 +156,10 @@ static struct hl_work work_of(const struct matrix *matrix, struct tile tile, int
 {
     enum { SETTING_UP = 4 };
     int64_t room = HL_MOST_PARTIALS * HL_PARTIAL_WORDS / matrix->shaped->partial_words;
-    int64_t slots = tile.width * tile.depth / results_of(matrix, tile),
-            levels = 63 - __builtin_clzll((uint64_t)(2 * slots - 1));
+    int64_t levels = 63 - __builtin_clzll((uint64_t)(2 * slots_of_result(matrix, tile) - 1));
 
     return (struct hl_work){hl_pieces(tiles_of(matrix, tile.width), teams),
-                            hl_pieces(matrix->down->extent, tile.depth * matrix->rows) *
-                                (matrix->layout.length / matrix->down->extent),
+                            hl_pieces(matrix->down->extent, tile.depth * matrix->rows) * descents_of(matrix),
                             SETTING_UP + levels * (1 + tile.own),
                             teams > 1 ? 0 : hl_least(HL_MOST_WARPS / 2, room / results_of(matrix, tile))};
 }
@@ -147,7 +196,7 @@ static int64_t wanted_depth(const struct matrix *matrix, int64_t own)
     /* A thread gathers packs of narrow elements one after another, so a small problem gives it only one. */
     if (own * matrix->size < HL_WORD_BYTES && hl_fits_a_wave(layout, 8, matrix->resident))
         return hl_pieces(matrix->down->extent, HL_PACK_BYTES / matrix->size);
-    return hl_pieces(matrix->down->extent, matrix->rows * hl_pieces(rounds, layout->length / matrix->down->extent));
+    return hl_pieces(matrix->down->extent, matrix->rows * hl_pieces(rounds, descents_of(matrix)));
 }
 
 static int64_t width_for(const struct matrix *matrix, struct tile tile, int64_t depth)
@@ -165,7 +214,7 @@ static int64_t width_for(const struct matrix *matrix, struct tile tile, int64_t 
                        threads_of_line(tile) >= HL_BLOCK_THREADS &&
                        !hl_fits_a_wave(layout, FEW_ROUNDS * matrix->rows * tile.own, matrix->resident);
 
-        tile.width = ((is_long ? 2 * HL_LEAST_LANES : HL_LEAST_LANES) - (tile.slack > 0)) * tile.own;
+        tile.width = ((is_long ? 2 * HL_LEAST_LANES : HL_LEAST_LANES) - (tile.slack > 0)) * tile.own / tile.run;
     }
     /* In a small problem, narrower tiles make more blocks at less cost than parts do. */
     for (int64_t width = 2 * in_sector; width >= in_sector; width /= 2) {
@@ -183,7 +232,7 @@ static int64_t width_for(const struct matrix *matrix, struct tile tile, int64_t 
 static struct tile tile_for(const struct matrix *matrix)
 {
     const struct hl_axis *across = matrix->across, *down = matrix->down;
-    struct tile tile = {.own = slots_of_thread(matrix)};
+    struct tile tile = {.run = matrix->run.extent, .own = slots_of_thread(matrix)};
     int64_t depth = wanted_depth(matrix, tile.own);
 
     tile.unit = down->stride ? tile.own / hl_least(down->stride & -down->stride, tile.own) : 1;
@@ -205,6 +254,21 @@ static struct tile tile_for(const struct matrix *matrix)
     return tile;
 }
 
+/*
+ * A block's warps drift apart. In time the cache has lost what two of them share before the second comes, and it is
+ * read again. Work that is bound by instructions loses more by waiting: exact sums, indices, and elements that are met
+ * often.
+ */
+static bool should_keep_step(const struct hl_problem *problem, const struct matrix *matrix, struct tile tile)
+{
+    enum { FEW_ROUNDS = 2 };
+    const struct hl_layout *layout = &matrix->layout;
+    bool has_repeats = layout->results * layout->length > (int64_t)problem->source.x_hull.bytes / matrix->size;
+
+    return team_of(tile) > HL_LEAST_LANES && !hl_fits_a_wave(layout, FEW_ROUNDS * matrix->rows, matrix->resident) &&
+           !(problem->flags & HIPLAUNCH_EXACT) && problem->arithmetic != HL_ARITHMETIC_position && !has_repeats;
+}
+
 static uint32_t per(int64_t count)
 {
     return (uint32_t)hl_pieces(1 << 20, count);
@@ -214,7 +278,7 @@ static struct hl_columns describe(const struct matrix *matrix, struct tile tile,
 {
     enum { PARTS_FOR_A_SLOT = 8 };
     int64_t line = threads_of_line(tile), team = team_of(tile), results = results_of(matrix, tile);
-    int64_t slots = tile.width * tile.depth / results, piece = tile.depth * matrix->rows;
+    int64_t slots = slots_of_result(matrix, tile), piece = tile.depth * matrix->rows;
     int64_t last_piece = (matrix->down->extent - 1) / piece * piece, left = matrix->down->extent - last_piece;
 
     return (struct hl_columns){
@@ -222,16 +286,18 @@ static struct hl_columns describe(const struct matrix *matrix, struct tile tile,
         .depth = (uint32_t)tile.depth,
         .results = (uint32_t)results,
         .slots_of_result = (uint32_t)slots,
-        .span = (uint32_t)(tile.width * (tile.is_one_line ? tile.depth : 1)),
+        .span = (uint32_t)span_of(tile),
         .line = (uint32_t)line,
         .team = (uint32_t)team,
         .teams = parts > 1 ? 1 : (uint32_t)(HL_BLOCK_THREADS / team),
+        .run = (uint32_t)tile.run,
         .per_width = per(tile.width),
         .per_results = per(results),
         .per_line = per(line),
         .per_team = per(team),
+        .per_run = per(tile.run),
         .last_rows = (uint32_t)(left / tile.depth),
-        .last_slots = (uint32_t)(left % tile.depth * tile.width),
+        .last_slots = (uint32_t)(left % tile.depth * tile.width * tile.run),
         .fan_in = (uint32_t)(PARTS_FOR_A_SLOT * slots),
         .takes_words = tile.own > 1,
         .is_in_warp = parts == 1 && HL_LEAST_LANES % team == 0,
@@ -240,17 +306,13 @@ static struct hl_columns describe(const struct matrix *matrix, struct tile tile,
         .stride = matrix->across->stride,
         .step = matrix->across->step,
         .index_step = matrix->is_one_result ? matrix->across->step : 0,
+        .run_stride = matrix->run.stride,
     };
 }
 
-void hl_plan_columns(const struct hl_layout *layout, uint32_t resident, struct hl_shaped_job *shaped)
+void hl_plan_columns(const struct hl_problem *problem, uint32_t resident, struct hl_shaped_job *shaped)
 {
-    struct matrix matrix = {.size = hl_types[shaped->job.type].size, .resident = resident, .shaped = shaped};
-
-    matrix.is_one_result = has_runs_for_rows(layout, matrix.size);
-    matrix.layout = matrix.is_one_result ? with_runs_as_columns(layout) : *layout;
-    matrix.rows = (int64_t)shaped->packs * HL_PACK_BYTES / hl_within(matrix.size, HL_WORD_BYTES, HL_PACK_BYTES);
-
+    struct matrix matrix = matrix_of(problem, resident, shaped);
     uint32_t along = hl_longest_reduced_axis(&matrix.layout);
 
     matrix.across = &matrix.layout.kept[0], matrix.down = &matrix.layout.reduced[along];
@@ -263,6 +325,7 @@ void hl_plan_columns(const struct hl_layout *layout, uint32_t resident, struct h
     shaped->parts = hl_parts_for(
         work_of(&matrix, tile, shaped->kept.count < resident / 2 ? 1 : HL_BLOCK_THREADS / team_of(tile)), resident);
     shaped->columns = describe(&matrix, tile, shaped->parts);
+    shaped->columns.keeps_step = should_keep_step(problem, &matrix, tile);
     shaped->stride = matrix.down->stride, shaped->step = matrix.down->step;
     if (tile.own == 1)
         hl_gather_all(shaped);

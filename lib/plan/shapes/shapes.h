@@ -12,7 +12,7 @@ bool hl_suits_columns(const struct hl_problem *problem);
 
 /* Each fills in its part of a job whose flat part and loadable range are set. `resident` blocks fit at once. */
 void hl_plan_rows(const struct hl_layout *layout, uint32_t resident, struct hl_shaped_job *shaped);
-void hl_plan_columns(const struct hl_layout *layout, uint32_t resident, struct hl_shaped_job *shaped);
+void hl_plan_columns(const struct hl_problem *problem, uint32_t resident, struct hl_shaped_job *shaped);
 void hl_plan_few(const struct hl_layout *layout, uint32_t resident, struct hl_shaped_job *shaped);
 /* `few` for a map. */
 void hl_plan_bands(const struct hl_layout *layout, uint32_t resident, struct hl_shaped_job *shaped);
