@@ -141,7 +141,10 @@ class scatter {
     template <bool IsPlain>
     HL_INLINE void add_quickly(u32 group, bits element, u32 bit, leftovers &left)
     {
-        if (!rows.is_wanted(group) || op.magnitude_of(element) - least >= span) {
+        /* The registers have no word for a hot key's zeros, which would queue at a table that has one. */
+        const magnitude zero = !IsPlain && fixed_op::is_floating && !least;
+
+        if (!rows.is_wanted(group) || op.magnitude_of(element) - (least + zero) >= span - zero) {
             left.whole |= bit;
             return;
         }
@@ -302,22 +305,40 @@ class scatter {
         __syncthreads();
     }
 
-    /* Each thread starts at another copy, and so in another bank. */
-    HL_INLINE i64 total_of(u32 limb, u32 slot) const
+    /*
+     * Of a limb, which may lie past the last, and of the one below it if there is one. Each thread starts at another
+     * copy, and so in another bank.
+     */
+    HL_INLINE hl_int128 total_of(u32 top, u32 slot) const
     {
-        const u32 column = slot % keyed.columns, first = limb * pitch + (slot - column) * plan.copies + column;
-        i64 total = 0;
+        i64 high = 0, low = 0;
+        const auto add_copy = [&](u32 cell) HL_LAMBDA {
+            high += top < plan.limbs ? static_cast<i32>(table[top * pitch + cell]) : 0;
+            low += top ? static_cast<i32>(table[(top - 1) * pitch + cell]) : 0;
+        };
 
-        HL_ROLLED
-        for (u32 i = 0; i < plan.copies; i++)
-            total += static_cast<i32>(table[first + ((slot + i) & (plan.copies - 1)) * keyed.columns]);
-        return total;
+        /* The loop would take a third of the instructions here, where slots are many. */
+        if (plan.copies == 1) {
+            add_copy(slot);
+        } else {
+            const u32 column = slot % keyed.columns, first = (slot - column) * plan.copies + column;
+
+            HL_ROLLED
+            for (u32 i = 0; i < plan.copies; i++)
+                add_copy(first + ((slot + i) & (plan.copies - 1)) * keyed.columns);
+        }
+        return top ? hl_int128{high} * (i64{1} << HL_DIGIT_BITS) + low : high;
     }
 
-    /* Two limbs at a time, from the top, and several additions before the first one's answer is needed. */
+    /*
+     * Two limbs at a time, from the top, and several additions or carries before the first one's answer is needed. The
+     * commonest terms' top digit heads a pair, since a full limb in that place would often make the word wrap. Sums of
+     * integers end with the first pair.
+     */
     HL_INLINE void empty_table() const
     {
-        const u32 count = (plan.limbs + 1) / 2 * plan.slots;
+        const u32 limbs = fixed_op::is_floating ? plan.limbs + (first_limb + plan.limbs + first_held + held) % 2 : 2;
+        const u32 count = (limbs + 1) / 2 * plan.slots;
 
         HL_ROLLED
         for (u32 first = threadIdx.x; first < count; first += batch * HL_BLOCK_THREADS) {
@@ -327,17 +348,21 @@ class scatter {
 
             unrolled<batch>([&](int k) HL_LAMBDA {
                 const u32 nth = first + k * HL_BLOCK_THREADS, slot = nth % plan.slots;
-                const u32 top = plan.limbs - 1 - nth / plan.slots * 2;
+                const u32 top = limbs - 1 - nth / plan.slots * 2;
 
                 sum[k] = nth < count ? total_of(top, slot) : 0;
-                if (nth < count && top)
-                    sum[k] = sum[k] * (i64{1} << HL_DIGIT_BITS) + total_of(top - 1, slot);
                 word[k] = first_limb + top - (top != 0);
                 result[k] = plan.is_cache ? tags[slot] - 1 : slot;
                 before[k] = sum[k] ? fetch_add(word_of(word[k], result[k]), static_cast<i64>(sum[k])) : 0;
             });
-            unrolled<batch>([&](int k)
-                                HL_LAMBDA { add_to_planes(word[k] + 2, result[k], carry_of(sum[k] + before[k])); });
+            if constexpr (fixed_op::is_floating) {
+                unrolled<batch>([&](int k) HL_LAMBDA {
+                    sum[k] = carry_of(sum[k] + before[k]);
+                    before[k] = sum[k] ? fetch_add(word_of(word[k] + 2, result[k]), static_cast<i64>(sum[k])) : 0;
+                });
+                unrolled<batch>([&](int k)
+                                    HL_LAMBDA { add_to_planes(word[k] + 4, result[k], carry_of(sum[k] + before[k])); });
+            }
         }
     }
 
