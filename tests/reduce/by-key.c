@@ -177,6 +177,23 @@ LOOP_TEST(each_group_accumulates, FLOATING_TYPES)
     close_keyed(&keyed);
 }
 
+/* A GPU's blocks each add a table to the same words, which then wrap. The groups decide how many words a table has. */
+LOOP_TEST(sums_of_several_blocks_lose_no_carry, 2)
+{
+    static const int64_t groups[] = {7, 700, 1700, 2400, 3000};
+    const int64_t rows = effort(60000, 20000);
+    struct keyed keyed = open_keyed(_i ? HIPLAUNCH_F64 : HIPLAUNCH_F32, rows, groups[LENGTH(groups) - 1]);
+
+    vary_draws(_i);
+    for (size_t i = 0; i < LENGTH(groups); i++) {
+        draw_keys(&keyed, rows, 1, groups[i], KEYS_SKEWED);
+        draw_full_range(&keyed.shape.x);
+        upload_keyed(&keyed);
+        check_accumulators(&keyed, HIPLAUNCH_SUM, HIPLAUNCH_ACCUMULATE);
+    }
+    close_keyed(&keyed);
+}
+
 /* Few groups make many bands on the CPU, and many groups make strips. */
 LOOP_TEST(bits_repeat_at_any_thread_count, 3)
 {

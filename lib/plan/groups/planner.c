@@ -320,7 +320,7 @@ void hl_plan_sorted(const struct hl_keyed_problem *problem, const struct hl_keye
     int64_t batch = hl_within(span / pass->columns, 1, HL_BLOCK_THREADS - 1);
     /* A run has about a result for each thread, and each of the bounds needs a thread. */
     int64_t runs = hl_least(hl_pieces(batch * pass->columns, HL_BLOCK_THREADS), batch);
-    int64_t run = hl_least(batch / runs, HL_BLOCK_THREADS / runs - 1);
+    int64_t run = hl_within(hl_least(batch, HL_BLOCK_THREADS - runs) / runs, 1, INT64_MAX);
 
     keyed->sorted = (struct hl_sorted){entries_after(plan, pass, plan->digits - 1),
                                        (uint64_t *)(pass->workspace + plan->nodes),
