@@ -127,9 +127,8 @@ struct hl_columns {
     uint32_t team, teams;              /* the threads that share a tile, and the teams in a block */
     uint32_t run;                      /* the elements of one column in a row */
     uint32_t per_width, per_results, per_line, per_team, per_run; /* 2^20 over those, rounded up */
-    uint32_t last_rows,
-        last_slots;  /* in a run's last piece, each slot has that many rows, and the first few one more */
-    uint32_t fan_in; /* the parts that one block merges */
+    uint32_t last_rows, last_slots; /* in the lowest piece, each slot has that many rows, and the first few one more */
+    uint32_t fan_in;                /* the parts that one block merges */
     bool takes_words, is_in_warp;
     bool keeps_step;                          /* whether a block's warps start each round together */
     int64_t last_piece;                       /* its first row */

@@ -88,8 +88,8 @@ class columns {
     struct share {
         i64 at;
         int first;
-        u32 rows, last_rows; /* a byte for each slot, which is 0 if the slot lies off the line: in a piece, and in a
-                                run's last */
+        u32 rows, last_rows; /* a byte for each slot, which is 0 if the slot lies off the line: in a piece, and in the
+                                lowest */
 
         static HL_INLINE int of(u32 rows_of_each, int slot)
         {
